@@ -1,0 +1,18 @@
+# specula_module(name libraries...) builds the current folder's sources and shaders as app_<name>.
+function(specula_module name)
+  file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  add_library(app_${name} STATIC ${sources})
+  target_include_directories(app_${name} PUBLIC ${PROJECT_SOURCE_DIR}/app)
+  target_compile_definitions(app_${name} PUBLIC _GNU_SOURCE)
+  target_link_libraries(app_${name} PUBLIC specula::specula ${ARGN})
+  specula_strict(app_${name})
+  specula_shaders(app_${name} ${CMAKE_CURRENT_SOURCE_DIR})
+endfunction()
+
+# Each module uses only those before it.
+foreach(module base gpu image scene render bake survey viewer cli)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${module}/CMakeLists.txt)
+    add_subdirectory(${module})
+  endif()
+endforeach()

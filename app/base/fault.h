@@ -1,0 +1,28 @@
+// The one line that says why something failed: the file, the place, the cause and the way out.
+#ifndef APP_BASE_FAULT_H
+#define APP_BASE_FAULT_H
+
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct fault {
+  char text[1024];
+} fault;
+
+/// Sets the text and returns false, for `return fault_set(...)`. Control characters become spaces.
+bool fault_set(fault *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/// Puts "context: " before the text and returns false.
+bool fault_within(fault *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/// Prints "specula: warning: ..." on standard error, as one line.
+void fault_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

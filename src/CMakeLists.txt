@@ -1,0 +1,11 @@
+find_path(SPECULA_VULKAN_INCLUDE vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS core/*.c vulkan/*.c)
+add_library(specula STATIC ${sources})
+add_library(specula::specula ALIAS specula)
+set_target_properties(specula PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+target_include_directories(specula PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE . ${SPECULA_VULKAN_INCLUDE})
+target_compile_definitions(specula PRIVATE VK_NO_PROTOTYPES)
+target_link_libraries(specula PUBLIC m)
+specula_strict(specula)
+specula_shaders(specula ${CMAKE_CURRENT_SOURCE_DIR}/vulkan)

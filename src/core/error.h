@@ -1,0 +1,18 @@
+// Reporting a failure to the host.
+#ifndef SPECULA_CORE_ERROR_H
+#define SPECULA_CORE_ERROR_H
+
+#include <specula/specula.h>
+
+/// Describes the failure in `error`, if the host gave one, and returns `result`.
+spc_result spci_fail(spc_error *error, spc_result result, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/// Returns from the caller with the result of a call that failed.
+#define SPCI_TRY(call)                   \
+  do {                                   \
+    const spc_result tried_ = (call);    \
+    if (tried_ != SPC_OK) return tried_; \
+  } while (0)
+
+#endif

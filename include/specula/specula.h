@@ -61,6 +61,7 @@ typedef struct spc_allocator {
 typedef enum spc_format {
   SPC_FORMAT_NONE = 0,
   SPC_FORMAT_R16 = 70,     ///< unsigned normalised: distance
+  SPC_FORMAT_RG16F = 83,   ///< for files only: a BRDF table
   SPC_FORMAT_RGBA16 = 91,  ///< unsigned normalised: bounds
   SPC_FORMAT_RGBA16F = 97,
   SPC_FORMAT_RGBA32F = 109,

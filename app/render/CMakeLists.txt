@@ -1,0 +1,1 @@
+specula_module(render app_base m)

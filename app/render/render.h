@@ -1,0 +1,129 @@
+// The reference renderer: an ordinary host of the library's public API.
+//
+// The caller owns the probes. Where they are null, a picture is lit by the sky and the lights alone.
+// A renderer has one frame in flight: the GPU must have finished a frame before the next begins.
+#ifndef APP_RENDER_RENDER_H
+#define APP_RENDER_RENDER_H
+
+#include <specula/vulkan.h>
+
+#include "gpu/gpu.h"
+#include "image/cube.h"
+#include "scene/scene.h"
+
+typedef struct renderer renderer;
+
+typedef enum render_sky_kind {
+  RENDER_SKY_DEFAULT = 0,  ///< a hemisphere gradient
+  RENDER_SKY_NONE,
+  RENDER_SKY_COLOUR,
+  RENDER_SKY_CUBE,
+} render_sky_kind;
+
+typedef struct render_sky {
+  render_sky_kind kind;
+  float colour[3];
+  float_cube cube;  ///< as environment_load gives it; 512 across is plenty
+} render_sky;
+
+/// `device` and `level` must outlive the renderer; `sky` is not needed afterwards.
+bool render_create(gpu *device, const scene *level, const render_sky *sky, renderer **made, fault *why);
+
+/// Accepts null. The GPU must be idle.
+void render_destroy(renderer *r);
+
+/// Reads the scene's instance transforms and lights again, at the next frame. Their counts must not change.
+void render_scene_moved(renderer *r);
+
+/// The largest radiance that a capture should meet: the sky's, an emitter's or a lit surface's.
+float render_peak_radiance(const renderer *r);
+
+/// The spc_pool_desc.scale that keeps that radiance within half floats: 1 where it already is.
+float render_pool_scale(const renderer *r);
+
+// Probes
+
+/// `vk` needs max_views above a frame's faces; the library's defaults suit six faces and a camera.
+typedef struct render_probes {
+  spc_set *set;
+  spc_vk_probes *vk;
+} render_probes;
+
+/// Begins a frame for the renderer and the probes, then records the due faces and the budget of
+/// filter steps. Due loads are the caller's to make, before or after render_draw.
+bool render_begin_frame(renderer *r, VkCommandBuffer commands, const render_probes *probes, const spc_frame_desc *frame,
+                        fault *why);
+
+typedef struct render_settle_desc {
+  double eye[3];  ///< decides which probes are resident, if not all fit
+  /// Optional. Called after each frame with the faces drawn so far and spc_stale_probes.
+  void (*progress)(void *user, uint32_t faces, uint32_t stale);
+  /// Needed for baked pools. Fills `baked`, whose texels must last until the next call or the return.
+  bool (*load)(void *user, const spc_load *load, spc_baked *baked, fault *why);
+  void *user;
+} render_settle_desc;
+
+/// Submits frames and waits, until every resident probe is captured or loaded and has faded in.
+bool render_settle(renderer *r, const render_probes *probes, const render_settle_desc *desc, fault *why);
+
+// Views
+
+#define RENDER_MAX_SIZE 16384
+#define RENDER_MAX_SAMPLES 1024
+
+typedef enum render_path { RENDER_FORWARD = 0, RENDER_DEFERRED } render_path;
+
+typedef enum render_show {
+  RENDER_SHOW_SHADED = 0,
+  RENDER_SHOW_REFLECTION,  ///< the specular light from probes, screen and sky, alone
+  RENDER_SHOW_DIFFUSE,     ///< the diffuse light from probes and sky, alone
+  RENDER_SHOW_WEIGHTS,     ///< a colour for each probe, mixed by weight; black is the sky
+  RENDER_SHOW_DISTANCE,    ///< metres along the reflected ray to its hit, as grey; 0 for a miss
+  RENDER_SHOW_STEPS,       ///< the trace's steps, from blue (none) to red (max_steps)
+  RENDER_SHOW_MIRROR,      ///< every lit surface as a perfect white mirror, without its normal map
+  RENDER_SHOW_COUNT,
+} render_show;
+
+/// The name that --show takes.
+const char *render_show_name(render_show show);
+
+/// A probe drawn over the scene, never captured: its shape in lines, and a mirror ball where it captures.
+typedef struct render_gizmo {
+  spc_probe_desc probe;
+  float ball_radius;  ///< metres; 0 for no ball
+  float colour[3];    ///< the lines' radiance
+} render_gizmo;
+
+typedef struct render_view {
+  scene_camera camera;  ///< its aspect is ignored: pixels are square
+  uint32_t width, height;
+  uint32_t samples;  ///< 1 is one sample at each pixel's centre; 0, the default, is cheap anti-aliasing
+  render_path path;
+  bool ssr;
+  uint32_t parallax;  ///< the most exact SPC_PARALLAX mode allowed
+  uint32_t max_blend;
+  uint32_t max_steps;
+  render_show show;
+  const render_gizmo *gizmos;
+  uint32_t gizmo_count;
+} render_view;
+
+/// 1280x720 from the origin towards -Z, at 60 degrees, forward, with the library's default lookup.
+render_view render_default_view(void);
+
+/// Linear radiance in RGBA32F, top row first, in VK_IMAGE_LAYOUT_GENERAL and ready for any shader or
+/// transfer to read. It is the renderer's, and lasts until the next view is drawn.
+typedef struct render_picture {
+  VkImage image;
+  VkImageView view;
+  uint32_t width, height;
+} render_picture;
+
+/// Records one view, once in a frame, after render_begin_frame.
+bool render_draw(renderer *r, VkCommandBuffer commands, const render_probes *probes, const render_view *view,
+                 render_picture *picture, fault *why);
+
+/// Draws a view in a frame of its own, which captures nothing, and waits. `rgb` takes 3 floats a pixel.
+bool render_to_host(renderer *r, const render_probes *probes, const render_view *view, float *rgb, fault *why);
+
+#endif

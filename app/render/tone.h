@@ -1,0 +1,15 @@
+// From linear radiance to a display: exposure, and the Khronos PBR Neutral curve.
+// Shaders get the same curve from "render/tone.glsl": `vec3 tone_map(vec3 exposed)`, linear in and out.
+#ifndef APP_RENDER_TONE_H
+#define APP_RENDER_TONE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/// The factor that shows these pixels well: 1 for a black picture. Each is `stride` floats, RGB first.
+float tone_auto_exposure(const float *pixels, size_t count, size_t stride);
+
+/// Multiplies RGB pixels by `exposure` (2 to the power of an EV) and writes 3 sRGB bytes for each.
+void tone_to_srgb8(const float *rgb, size_t count, float exposure, uint8_t *srgb);
+
+#endif

@@ -1,1 +1,2 @@
-specula_module(base)
+find_package(Threads REQUIRED)
+specula_module(base Threads::Threads)

@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/progress.h"
+
 // Names come from users' files, so they may hold line breaks or terminal escapes.
 static void format_line(fault *line, const char *format, va_list arguments) {
   vsnprintf(line->text, sizeof line->text, format, arguments);
@@ -37,5 +39,6 @@ void fault_warn(const char *format, ...) {
   va_start(arguments, format);
   format_line(&line, format, arguments);
   va_end(arguments);
+  progress_clear();
   fprintf(stderr, "specula: warning: %s\n", line.text);
 }

@@ -1,0 +1,37 @@
+// Reading a whole file, and asking about its path.
+#ifndef APP_BASE_FILE_H
+#define APP_BASE_FILE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/fault.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct file_bytes {
+  const uint8_t *data;  ///< never null after file_map, even for an empty file; not NUL-terminated
+  size_t size;
+} file_bytes;
+
+/// Maps a regular file for reading. The fault starts with the path.
+bool file_map(const char *path, file_bytes *file, fault *why);
+
+/// Accepts all zero, and leaves it so.
+void file_unmap(file_bytes *file);
+
+/// Compares without regard to case. `extension` includes its dot.
+bool file_has_extension(const char *path, const char *extension);
+
+bool file_is_folder(const char *path);
+
+/// Writes "folder/name" to `path`, which holds PATH_MAX bytes.
+bool file_join(char *path, const char *folder, const char *name, fault *why);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,53 @@
+// Outputs that appear whole or not at all, even on a full disk, Ctrl-C or SIGTERM.
+// Each is written under a hidden name beside its destination, then renamed. Faults start with the path.
+#ifndef APP_BASE_OUTPUT_H
+#define APP_BASE_OUTPUT_H
+
+#include <limits.h>
+#include <stddef.h>
+
+#include "base/fault.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Makes an interruption remove unfinished outputs, print one line and exit 1.
+/// Call it once, before any thread starts.
+void output_guard(void);
+
+/// Says whether a file could be written at `path`, so that long work can fail before it starts.
+bool output_check(const char *path, fault *why);
+
+/// Writes a whole file.
+bool output_write(const char *path, const void *data, size_t size, fault *why);
+
+/// A folder of files under way. It must stay at one address until it is committed or discarded.
+typedef struct output_folder {
+  const char *path;  ///< as the user gave it
+  char target[PATH_MAX];
+  char staging[PATH_MAX];  ///< where the files are meanwhile; empty once finished
+  struct output_folder *next;
+} output_folder;
+
+/// `path` need not exist, and must outlive the folder.
+bool output_begin(output_folder *folder, const char *path, fault *why);
+
+/// Writes, or writes again, one of the folder's files. `name` has no slash.
+bool output_add(output_folder *folder, const char *name, const void *data, size_t size, fault *why);
+
+/// Says whether a file in the destination is one of an earlier output's.
+typedef bool output_owns(const void *user, const char *name);
+
+/// Puts the files in place and removes those that `earlier` owns. All others stay; if one has
+/// the name of a new file, nothing changes and this fails. The folder is finished either way.
+bool output_commit(output_folder *folder, output_owns *earlier, const void *user, fault *why);
+
+/// Removes the files. Accepts a folder that is all zero or finished.
+void output_discard(output_folder *folder);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

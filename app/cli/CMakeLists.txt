@@ -1,0 +1,12 @@
+specula_module(cli app_base)
+foreach(module gpu image scene render bake survey viewer)
+  if(TARGET app_${module})
+    target_link_libraries(app_cli PUBLIC app_${module})
+  endif()
+endforeach()
+
+add_executable(specula_command main.c)
+set_target_properties(specula_command PROPERTIES OUTPUT_NAME specula RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_definitions(specula_command PRIVATE SPECULA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(specula_command PRIVATE app_cli)
+specula_strict(specula_command)

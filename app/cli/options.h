@@ -1,0 +1,62 @@
+// A verb's options, as tables that drive both parsing and --help.
+#ifndef APP_CLI_OPTIONS_H
+#define APP_CLI_OPTIONS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/fault.h"
+
+/// What an option takes, and the type that it is stored as.
+typedef enum option_kind {
+  OPTION_FLAG,            ///< bool
+  OPTION_TEXT,            ///< const char *, never empty
+  OPTION_COUNT,           ///< uint32_t, from low to high
+  OPTION_POWER_OF_TWO,    ///< uint32_t, from low to high
+  OPTION_NUMBER,          ///< double, from low to high
+  OPTION_NUMBER_OR_AUTO,  ///< the same, or NaN for "auto"
+  OPTION_POINT,           ///< double[3], as X,Y,Z
+  OPTION_SIZE,            ///< uint32_t[2], as WxH, each from low to high
+  OPTION_CHOICE,          ///< uint32_t or an enum: the word's place in `value`, which reads "a|b|c"
+} option_kind;
+
+typedef struct option_spec {
+  const char *name;   ///< without dashes; null ends a table. "output" is also -o
+  const char *value;  ///< as --help shows it
+  option_kind kind;
+  size_t offset;  ///< into its group's values
+  double low, high;
+  const char *help;  ///< ends with the default, in brackets
+} option_spec;
+
+/// A table and the struct that it fills, which already holds the defaults.
+typedef struct option_group {
+  const option_spec *specs;  ///< null ends a list
+  void *values;
+} option_group;
+
+/// A verb's command line.
+typedef struct cli_call {
+  const char *usage;    ///< such as "render SCENE -o IMAGE"
+  const char *summary;  ///< one sentence
+  int argc;
+  char **argv;  ///< from the verb on
+  /// How many operands the verb takes: from its row in main.c.
+  uint32_t min_operands, max_operands;
+  /// Set by options_parse.
+  char **operands;
+  uint32_t operand_count;
+  bool misused;  ///< the failure was wrong usage: exit 2
+} cli_call;
+
+/// Fills the groups' values and the call's operands. The last of a repeated option wins.
+/// For --help it prints the tables and exits.
+bool options_parse(cli_call *call, const option_group *groups, fault *why);
+
+/// Reports wrong usage that only the verb can see, and returns false.
+bool options_misuse(cli_call *call, fault *why, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/// Reads `count` finite numbers with commas between, and nothing else.
+bool options_numbers(const char *text, double *numbers, int count);
+
+#endif

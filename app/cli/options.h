@@ -29,6 +29,12 @@ typedef struct option_spec {
   const char *help;  ///< ends with the default, in brackets
 } option_spec;
 
+/// Rows that several tables share. `at` is the offset of a `const char *`, and of a double.
+#define OPTION_DEVICE(at) \
+  { "device", "NAME", OPTION_TEXT, at, 0, 0, "a number or part of a name from 'specula devices' [the best]" }
+#define OPTION_SCALE(at) \
+  { "scale", "METRES", OPTION_NUMBER, at, 1e-9, 1e9, "metres in one of the scene's units [1]" }
+
 /// A table and the struct that it fills, which already holds the defaults.
 typedef struct option_group {
   const option_spec *specs;  ///< null ends a list

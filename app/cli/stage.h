@@ -1,0 +1,39 @@
+// What the verbs that draw a scene share: their options, and the scene, device, renderer and probes that those name.
+#ifndef APP_CLI_STAGE_H
+#define APP_CLI_STAGE_H
+
+#include "bake/rig.h"
+#include "cli/options.h"
+
+typedef struct stage_options {
+  const char *device;
+  scene_options scene;
+  const char *sky;
+  const char *probes;
+  uint32_t max_probes;
+  rig_options capture;
+} stage_options;
+
+extern const option_spec STAGE_OPTIONS[];  ///< fills a stage_options; --device and --scale are among them
+
+stage_options stage_default_options(void);
+
+/// It must stay at one address while open.
+typedef struct stage {
+  scene level;
+  probe_list probes;  ///< placed, read from a file, or a bake's index; empty with `--probes none`
+  gpu *device;
+  renderer *renderer;
+  probe_rig *rig;  ///< null until stage_light, and with no probes
+} stage;
+
+/// Reads the call's first operand as the scene, chooses its probes and makes the renderer.
+/// Call stage_close afterwards, even on failure.
+bool stage_open(cli_call *call, const stage_options *options, stage *opened, fault *why);
+
+/// Captures the probes or opens their bake. Call rig_focus before each picture.
+bool stage_light(stage *opened, const stage_options *options, fault *why);
+
+void stage_close(stage *opened);
+
+#endif

@@ -49,6 +49,7 @@
   X(vkCmdPipelineBarrier)          \
   X(vkCmdCopyBuffer)               \
   X(vkCmdFillBuffer)               \
+  X(vkCmdUpdateBuffer)             \
   X(vkCmdCopyBufferToImage)        \
   X(vkCmdCopyImageToBuffer)        \
   X(vkCmdClearColorImage)

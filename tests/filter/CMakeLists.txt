@@ -1,0 +1,1 @@
+specula_tests(filter app_gpu)

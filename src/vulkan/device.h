@@ -22,6 +22,8 @@
   X(vkDestroyBuffer)               \
   X(vkGetBufferMemoryRequirements) \
   X(vkBindBufferMemory)            \
+  X(vkCreateBufferView)            \
+  X(vkDestroyBufferView)           \
   X(vkCreateImage)                 \
   X(vkDestroyImage)                \
   X(vkGetImageMemoryRequirements)  \
@@ -189,6 +191,7 @@ void spci_destroy_sets(const spc_vk *vk, spci_sets *sets);
 typedef union spci_descriptor {
   VkDescriptorBufferInfo buffer;
   VkDescriptorImageInfo image;
+  VkBufferView texels;
 } spci_descriptor;
 
 static inline spci_descriptor spci_whole_buffer(const spci_buffer *buffer) {

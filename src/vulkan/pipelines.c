@@ -109,7 +109,8 @@ VkDescriptorSet spci_write_set(const spc_vk *vk, const spci_sets *sets, uint32_t
                                        .descriptorCount = 1,
                                        .descriptorType = sets->bindings[i],
                                        .pImageInfo = &descriptors[i].image,
-                                       .pBufferInfo = &descriptors[i].buffer};
+                                       .pBufferInfo = &descriptors[i].buffer,
+                                       .pTexelBufferView = &descriptors[i].texels};
   }
   vk->vkUpdateDescriptorSets(vk->device, sets->binding_count, writes, 0, NULL);
   return sets->handles[index];

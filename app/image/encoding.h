@@ -14,7 +14,10 @@ typedef struct stored_cube {
   size_t bytes;
 } stored_cube;
 
-/// Zeros, with scale 1. Refuses an unknown format and a shape past the limits.
+/// The bytes in all levels. Refuses an unknown format and a shape past the limits.
+bool stored_cube_measure(spc_format format, uint32_t face_size, uint32_t mips, size_t *bytes, fault *why);
+
+/// Zeros, with scale 1.
 bool stored_cube_create(spc_format format, uint32_t face_size, uint32_t mips, stored_cube *stored, fault *why);
 bool stored_cube_copy(const spc_cube *cube, float scale, stored_cube *stored, fault *why);
 void stored_cube_free(stored_cube *stored);
@@ -24,6 +27,15 @@ void *stored_cube_level(const stored_cube *stored, uint32_t level);
 
 /// "rgba16f", "bc6h" and so on.
 const char *encoding_name(spc_format format);
+
+/// The reverse, or SPC_FORMAT_NONE.
+spc_format encoding_named(const char *name);
+
+/// False for the formats of distance and bounds.
+bool encoding_holds_light(spc_format format);
+
+/// Of one texel, or for BC6H of one block.
+size_t encoding_texel_bytes(spc_format format);
 
 /// 1 if `peak` fits the format, and else the least power of two that makes it fit.
 float encoding_scale(spc_format format, float peak);
@@ -37,9 +49,5 @@ bool cube_decode(const spc_cube *cube, uint32_t level, float scale, float_cube *
 /// Every level, from one of those four formats to another. The scale stays, so a value between
 /// the new format's largest and the old one's is clamped: 65,408 for RGB9E5 against 65,504.
 bool cube_convert(const spc_cube *cube, float scale, spc_format format, stored_cube *stored, fault *why);
-
-/// Mirrors every level in Z, for engines of the other handedness. Twice is no change. Not for BC6H
-/// or for bounds, which are made again from the distance.
-void cube_flip(stored_cube *stored);
 
 #endif

@@ -1,11 +1,15 @@
-// Float images as files. Faults name the file.
+// Float images as files. Faults name the file, where there is a path.
 #ifndef APP_IMAGE_IMAGE_FILE_H
 #define APP_IMAGE_IMAGE_FILE_H
 
 #include "image/image.h"
 
+/// The format's name, from the first bytes, or null if it is none that is read.
+const char *image_kind(const void *data, size_t size);
+
 /// Reads Radiance HDR, EXR, or sRGB PNG, JPEG or WebP, told apart by content. Values come as
 /// stored, so they may be negative or not finite.
+bool image_decode(const void *data, size_t size, float_image *image, fault *why);
 bool image_read(const char *path, float_image *image, fault *why);
 
 /// Writes 32-bit linear RGB, losslessly. The file appears whole or not at all.

@@ -2,7 +2,7 @@
 #ifndef APP_IMAGE_PREFILTER_H
 #define APP_IMAGE_PREFILTER_H
 
-#include "gpu/gpu.h"
+#include "gpu/resource.h"
 #include "image/encoding.h"
 
 /// Two RGBA16F cubes that hold radiance divided by `scale`, in VK_IMAGE_LAYOUT_GENERAL, ready to sample.
@@ -22,7 +22,6 @@ bool filtered_cube_read(gpu *device, const filtered_cube *filtered, stored_cube 
                         fault *why);
 
 /// As cube_convert, but either format may also be BC6H, which alone needs the device.
-bool cube_transcode(gpu *device, const spc_cube *cube, float scale, spc_format format, stored_cube *stored,
-                    fault *why);
+bool cube_transcode(gpu *device, const spc_cube *cube, float scale, spc_format format, stored_cube *stored, fault *why);
 
 #endif

@@ -1,0 +1,169 @@
+#include "image/environment.h"
+
+#include <float.h>
+#include <math.h>
+#include <specula/ktx2.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "image/cube_file.h"
+#include "image/exr.h"
+#include "image/face_files.h"
+#include "image/flip.h"
+#include "image/image_file.h"
+#include "image/layouts.h"
+#include "image/panorama.h"
+#include "image/prefilter.h"
+
+#define MIN_FACE_SIZE 8u
+
+// The file's light, as one or the other.
+typedef struct source {
+  float_image panorama;
+  float_cube faces;
+  bool edged;  // the faces' outer texels lie on the cube's edges
+} source;
+
+// Cubes in their own containers
+
+static bool expand_first_level(const stored_cube *texels, gpu *device, stored_cube *plain, fault *why) {
+  spc_cube first = texels->cube;
+  first.mips = 1;
+  if (first.format != SPC_FORMAT_BC6H) return stored_cube_copy(&first, texels->scale, plain, why);
+  gpu own = {0};
+  if (!device && !gpu_open(&own, NULL, why)) return false;
+  bool ok = cube_transcode(device ? device : &own, &first, texels->scale, SPC_FORMAT_RGBA16F, plain, why);
+  gpu_close(&own);
+  return ok;
+}
+
+static bool take_light(const cube_file *file, gpu *device, float_cube *faces, fault *why) {
+  spc_format format = file->texels.cube.format;
+  if (!encoding_holds_light(format)) return fault_set(why, "it holds %s distances, not light", encoding_name(format));
+  cube_mirror mirror;
+  stored_cube plain = {0};
+  bool ok = cube_mirror_of(cube_file_get(file, SPC_KEY_ORIENTATION), &mirror, why) &&
+            expand_first_level(&file->texels, device, &plain, why);
+  if (ok) cube_flip(&plain, mirror);
+  ok = ok && cube_decode(&plain.cube, 0, plain.scale, faces, why);
+  stored_cube_free(&plain);
+  return ok;
+}
+
+static bool decode_cube(const char *path, file_bytes bytes, gpu *device, source *light, fault *why) {
+  cube_file file;
+  bool ok = cube_file_parse(bytes.data, bytes.size, &file, why) && take_light(&file, device, &light->faces, why);
+  if (ok && file.cubes > 1) fault_warn("%s: it is an array of %u cubes; the first is used", path, file.cubes);
+  cube_file_free(&file);
+  return ok;
+}
+
+// Flat images
+
+static bool decode_flat(const char *path, file_bytes bytes, source *light, fault *why) {
+  float_image *image = &light->panorama;
+  image_layout layout;
+  if (!image_decode(bytes.data, bytes.size, image, why) ||
+      !layout_of(image, exr_is_cube_map(bytes.data, bytes.size), &layout, why)) {
+    return false;
+  }
+  if (layout == LAYOUT_PANORAMA) return true;
+  if (layout_has_stray_picture(image, layout)) {
+    fault_warn("%s: %ux%u is read as %s, but its corners are not blank", path, image->width, image->height,
+               layout_name(layout));
+  }
+  light->edged = layout == LAYOUT_OPENEXR_CUBE;
+  bool ok = layout_unfold(image, layout, &light->faces, why);
+  float_image_free(image);
+  return ok;
+}
+
+static bool read_source(const char *path, gpu *device, source *light, fault *why) {
+  if (face_files_match(path)) return face_files_read(path, &light->faces, why);
+  file_bytes bytes;
+  if (!file_map(path, &bytes, why)) return false;
+  bool ok = cube_file_matches(bytes.data, bytes.size) ? decode_cube(path, bytes, device, light, why)
+                                                      : decode_flat(path, bytes, light, why);
+  file_unmap(&bytes);
+  return ok || fault_within(why, "%s", path);
+}
+
+// Mending
+
+// Of the same channel in the four pixels beside it, where those are finite.
+static float mean_of_neighbours(const float_image *image, size_t index) {
+  size_t x = index / 3 % image->width, y = index / 3 / image->width;
+  const ptrdiff_t row = 3 * (ptrdiff_t)image->width, steps[4] = {-3, 3, -row, row};
+  const bool inside[4] = {x > 0, x + 1 < image->width, y > 0, y + 1 < image->height};
+  double sum = 0, count = 0;
+  for (int i = 0; i < 4; i++) {
+    if (!inside[i] || !isfinite(image->rgb[index + steps[i]])) continue;
+    sum += fmax(image->rgb[index + steps[i]], 0);
+    count++;
+  }
+  return count > 0 ? (float)(sum / count) : 0;
+}
+
+// Returns how many pixels it changed.
+static size_t mend(const float_image *image) {
+  size_t mended = 0;
+  for (size_t pixel = 0; pixel < (size_t)image->width * image->height; pixel++) {
+    bool bad = false;
+    for (size_t i = 3 * pixel; i < 3 * pixel + 3; i++) {
+      float value = image->rgb[i];
+      if (value >= 0 && value <= FLT_MAX) continue;
+      image->rgb[i] = isfinite(value) ? 0 : mean_of_neighbours(image, i);
+      bad = true;
+    }
+    mended += bad;
+  }
+  return mended;
+}
+
+static size_t mend_source(const source *light) {
+  if (light->panorama.rgb) return mend(&light->panorama);
+  size_t mended = 0;
+  for (uint32_t face = 0; face < 6; face++) {
+    mended += mend(&(float_image){light->faces.size, light->faces.size, cube_texel(&light->faces, face, 0, 0)});
+  }
+  return mended;
+}
+
+// Resampling
+
+static uint32_t choose_size(const source *light, const environment_options *options) {
+  if (options->face_size) return options->face_size;
+  double detail = light->panorama.rgb ? light->panorama.width / 4.0 : light->faces.size;
+  uint32_t size = MIN_FACE_SIZE, largest = options->max_face_size ? options->max_face_size : CUBE_MAX_SIZE;
+  while (size * M_SQRT2 < detail && 2 * size <= largest) size *= 2;
+  return size;
+}
+
+static bool resample(source *light, uint32_t size, float_cube *cube, fault *why) {
+  if (light->panorama.rgb) return panorama_to_cube(&light->panorama, size, cube, why);
+  if (light->edged) {
+    float_cube edged = light->faces;
+    bool ok = layout_centre_texels(&edged, &light->faces, why);
+    float_cube_free(&edged);
+    if (!ok) return false;
+  }
+  if (light->faces.size != size) return cube_resize(&light->faces, size, cube, why);
+  *cube = light->faces;
+  light->faces = (float_cube){0};
+  return true;
+}
+
+bool environment_load(const char *path, const environment_options *options, float_cube *cube, fault *why) {
+  *cube = (float_cube){0};
+  source light = {0};
+  bool ok = read_source(path, options->device, &light, why);
+  size_t mended = ok ? mend_source(&light) : 0;
+  if (mended) {
+    fault_warn("%s: pixels that are negative, NaN or infinite (%zu) became 0 or the mean of their neighbours", path,
+               mended);
+  }
+  ok = ok && (resample(&light, choose_size(&light, options), cube, why) || fault_within(why, "%s", path));
+  float_image_free(&light.panorama);
+  float_cube_free(&light.faces);
+  return ok;
+}

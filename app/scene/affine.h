@@ -23,6 +23,8 @@ double dvec_normalize(double v[3]);
 affine affine_identity(void);
 /// Scales, turns by a quaternion (x, y, z, w) and moves. Any argument may be null.
 affine affine_from_parts(const double translation[3], const double rotation[4], const double scale[3]);
+/// Turns about the X (0), Y (1) or Z (2) axis through `pivot`, counter-clockwise as seen from its tip.
+affine affine_turn(int axis, double radians, const double pivot[3]);
 /// The inverse of affine_from_parts. Scales are lengths; shear and mirroring are dropped.
 void affine_to_parts(const affine *a, double translation[3], double rotation[4], double scale[3]);
 /// Applies `inner` first.
@@ -39,6 +41,8 @@ aabb aabb_empty(void);
 bool aabb_is_empty(const aabb *box);
 void aabb_add_point(aabb *box, const double point[3]);
 void aabb_add_box(aabb *box, const aabb *other);
+/// Bit i of `corner` picks the high side of axis i.
+void aabb_corner(const aabb *box, int corner, double point[3]);
 aabb aabb_transformed(const aabb *box, const affine *a);
 /// The origin, if the box is empty.
 void aabb_centre(const aabb *box, double centre[3]);

@@ -6,7 +6,7 @@
 //     if (!builder_finish(&b, &level, &why)) ...
 //
 // Running out of memory is remembered and reported once, by builder_finish.
-// Each shape is one instance, whose index it returns for scene_move_instance and for setting layers.
+// Each shape is one instance, whose index it returns for scene_move_instance and builder_layers.
 // Its mesh is centred on its own origin.
 #ifndef APP_SCENE_BUILDER_H
 #define APP_SCENE_BUILDER_H
@@ -62,6 +62,8 @@ uint32_t builder_cylinder(builder *b, const double base[3], double radius, doubl
 
 /// A ring that lies flat.
 uint32_t builder_torus(builder *b, const double centre[3], double radius, double tube_radius, uint32_t material);
+
+void builder_layers(builder *b, uint32_t instance, uint32_t layers);
 
 /// Applies `transform` to instance `first` and all that were added after it.
 void builder_transform(builder *b, uint32_t first, const affine *transform);

@@ -17,7 +17,8 @@ enum { DEMO_BOOTSTRAP_MIRROR_BALL, DEMO_BOOTSTRAP_ROUGH_BALL, DEMO_BOOTSTRAP_OUT
 bool demo_bootstrap(scene *level, fault *why);
 
 /// x from -3 to 3, y from 0 to 4, z from -12 to 12. The walls emit red (-X), green (+X), blue (-Z) and
-/// yellow (+Z) at radiance 1, over a white metal floor of roughness 0.08. One box probe; four cameras.
+/// yellow (+Z) at radiance 1, over a white metal floor of roughness 0.08. One box probe. Of the
+/// four cameras, the last sees only floor, which reflects the green wall.
 bool demo_corridor(scene *level, fault *why);
 
 /// A furnished, glossy gallery and the room beyond it, posed at time 0.

@@ -22,6 +22,7 @@ typedef struct probe_entry {
   spc_probe_desc desc;
   probe_file files[SPC_PART_COUNT];  ///< only in a bake
   float scale;                       ///< only in a bake: its radiance is stored divided by this; default 1
+  bool flipped;                      ///< only in a bake: its cubes are mirrored in Z
 } probe_entry;
 
 /// All zero is an empty list.
@@ -48,6 +49,7 @@ typedef struct probe_label {
 
 /// How messages name a probe: `probe "kitchen"`, or `probe 3`, counted from 0, if it has no name.
 probe_label probe_list_label(const probe_list *list, uint32_t index);
+probe_label probe_label_of(const char *name, uint32_t index);
 
 /// Reads a probes file. Each probe passes spc_check_probe. On failure `list` is empty and `why` names the file.
 bool probe_list_read(const char *path, probe_list *list, fault *why);
@@ -55,7 +57,10 @@ bool probe_list_read(const char *path, probe_list *list, fault *why);
 /// As probe_list_read, from memory.
 bool probe_list_parse(const void *text, size_t size, probe_list *list, fault *why);
 
-/// Writes a probes file, whole or not at all. Keys at their defaults are left out.
+/// Makes the text of a probes file, which the caller frees. Keys at their defaults are left out.
+bool probe_list_format(const probe_list *list, char **text, size_t *size, fault *why);
+
+/// Writes that text, whole or not at all.
 bool probe_list_write(const char *path, const probe_list *list, fault *why);
 
 #endif

@@ -1,0 +1,17 @@
+// The bytes that a glTF URI stands for: a data URI's own, or those of a file beside the scene's.
+#ifndef APP_SCENE_URI_H
+#define APP_SCENE_URI_H
+
+#include "base/file.h"
+
+/// Bytes, and whatever keeps them alive. All zero is none.
+typedef struct held_bytes {
+  file_bytes bytes;
+  file_bytes mapping;
+  uint8_t *memory;
+} held_bytes;
+
+bool uri_load(const char *scene_path, const char *uri, held_bytes *held, fault *why);
+void held_bytes_free(held_bytes *held);
+
+#endif

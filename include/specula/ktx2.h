@@ -51,7 +51,7 @@ typedef struct spc_ktx2_pair {
   spc_bytes value;  ///< text includes its final zero
 } spc_ktx2_pair;
 
-SPC_API spc_ktx2 spc_default_ktx2(void);
+SPC_DEFAULTS(spc_ktx2, spc_default_ktx2, spc_init_ktx2);
 
 /// Checks a whole file. `image`, whose size the caller has set, then points into it.
 SPC_API spc_result spc_read_ktx2(spc_bytes file, spc_ktx2 *image, spc_error *error);

@@ -23,6 +23,17 @@
 #endif
 #endif
 
+/// Declares `type name(void)`, which returns a descriptor's defaults. It is inline because a newer
+/// library's struct may be larger than the host's; bindings for other languages call `init`.
+#define SPC_DEFAULTS(type, name, init)                                                 \
+  SPC_API void init(type *desc, size_t size); /* NOLINT(bugprone-macro-parentheses) */ \
+  static inline type name(void) {                                                      \
+    type desc;                                                                         \
+    init(&desc, sizeof desc);                                                          \
+    return desc;                                                                       \
+  }                                                                                    \
+  struct type
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -104,15 +115,17 @@ typedef struct spc_set spc_set;
 typedef struct spc_set_desc {
   uint32_t size;
   uint32_t max_probes;  ///< default 1,024; at most 1,048,576
-  /// Passes in a live probe's capture; default 3. With 1, captured surfaces get direct light,
+  /// Passes in a live probe's capture, at most 64; default 3. With 1, captured surfaces get direct light,
   /// emission and the sky. With more, a first capture starts dark inside the probes' shapes and
   /// each pass is lit by the passes before it.
   uint32_t bounces;
-  float fade_seconds;  ///< for a new cube to replace an old one or the sky; default 0.25
+  /// For a new cube to replace an old one or the sky; default 0.25. A frame at least this long, as
+  /// at a camera cut, has no fades, and nor have the loads of the set's first frame.
+  float fade_seconds;
   spc_allocator allocator;
 } spc_set_desc;
 
-SPC_API spc_set_desc spc_default_set_desc(void);
+SPC_DEFAULTS(spc_set_desc, spc_default_set_desc, spc_init_set_desc);
 
 /// Makes an empty set. The core allocates here and in spc_add_pool, and never in a frame.
 SPC_API spc_result spc_create_set(const spc_set_desc *desc, spc_set **set, spc_error *error);
@@ -128,8 +141,8 @@ typedef struct spc_pool_desc {
   uint32_t face_size;      ///< a power of two from 32 to 1,024; default 128
   uint32_t mips;           ///< 2 or more; 0, the default, ends the chain at 4x4
   uint32_t distance_size;  ///< a power of two from 32 to 1,024; 0, the default, is face_size
-  uint32_t max_resident;   ///< probes on the GPU at once; default 32
-  uint32_t spares;         ///< more cubes, for captures under way and cubes fading out; default 2
+  uint32_t max_resident;   ///< probes on the GPU at once; default 32; lowered to SPC_MAX_RECORDS in all
+  uint32_t spares;         ///< more cubes, which recaptures hold until they have faded in; default 2
   uint64_t max_bytes;      ///< lowers max_resident until the cubes fit; 0, the default, is no limit
   float scale;             ///< a live pool stores radiance divided by this, to pass half floats' 65,504; default 1
 } spc_pool_desc;
@@ -144,7 +157,7 @@ typedef struct spc_pool_info {
   spc_cube parts[SPC_PART_COUNT];  ///< shapes only: the levels are null
 } spc_pool_info;
 
-SPC_API spc_pool_desc spc_default_pool_desc(void);
+SPC_DEFAULTS(spc_pool_desc, spc_default_pool_desc, spc_init_pool_desc);
 
 /// Pools are numbered from 0 in the order added, up to SPC_MAX_POOLS. `pool` may be null.
 SPC_API spc_result spc_add_pool(spc_set *set, const spc_pool_desc *desc, uint32_t *pool, spc_error *error);
@@ -197,7 +210,7 @@ typedef struct spc_probe_desc {
   uint64_t user;  ///< the host's own; handed back with faces and loads
 } spc_probe_desc;
 
-SPC_API spc_probe_desc spc_default_probe_desc(void);
+SPC_DEFAULTS(spc_probe_desc, spc_default_probe_desc, spc_init_probe_desc);
 
 /// Says whether spc_add_probe would accept the values in `desc`, its pool apart.
 SPC_API spc_result spc_check_probe(const spc_probe_desc *desc, spc_error *error);
@@ -215,7 +228,7 @@ SPC_API spc_result spc_get_probe(const spc_set *set, spc_probe_id id, spc_probe_
 SPC_API spc_result spc_edit_probe(spc_set *set, spc_probe_id id, const spc_probe_desc *desc, spc_error *error);
 
 /// Moves a probe rigidly to a new pose of its shape, cube and capture position included, as when
-/// it rides a ship. Nothing is recaptured.
+/// it rides a ship. Nothing is recaptured, and a capture under way rides along.
 SPC_API spc_result spc_carry_probe(spc_set *set, spc_probe_id id, const double position[3], const double rotation[4],
                                    spc_error *error);
 
@@ -223,6 +236,7 @@ SPC_API spc_result spc_carry_probe(spc_set *set, spc_probe_id id, const double p
 SPC_API spc_result spc_request_update(spc_set *set, spc_probe_id id, spc_error *error);
 
 /// Reports that geometry or light changed within a world box, or everywhere if both are null.
+/// It reaches the probes whose shapes, with their blend distance, touch the box.
 SPC_API void spc_report_change(spc_set *set, const double low[3], const double high[3]);
 
 /// True if the probe is resident, has finished all its bounces and has faded in, with no update due.
@@ -249,7 +263,7 @@ typedef struct spc_frame_desc {
   uint32_t max_loads;            ///< default 4
 } spc_frame_desc;
 
-SPC_API spc_frame_desc spc_default_frame_desc(void);
+SPC_DEFAULTS(spc_frame_desc, spc_default_frame_desc, spc_init_frame_desc);
 
 /// Advances fades, chooses the resident probes and plans the frame's faces and loads.
 /// A Vulkan host calls spc_vk_begin_frame, which calls this.
@@ -303,7 +317,7 @@ typedef struct spc_view_desc {
   bool no_sky;         ///< the scene has none, so the nearest probe serves where none covers
 } spc_view_desc;
 
-SPC_API spc_view_desc spc_default_view_desc(void);
+SPC_DEFAULTS(spc_view_desc, spc_default_view_desc, spc_init_view_desc);
 
 /// The most bytes that spc_write_table can write, with the pools added so far.
 SPC_API size_t spc_table_capacity(const spc_set *set);
@@ -330,7 +344,7 @@ typedef struct spc_bytes {
   size_t size;
 } spc_bytes;
 
-SPC_API spc_baked spc_default_baked(void);
+SPC_DEFAULTS(spc_baked, spc_default_baked, spc_init_baked);
 
 /// Serialises one part as a KTX2 file that also describes the probe. With `memory` null, only
 /// reports the size in `written`.
@@ -342,9 +356,15 @@ SPC_API spc_result spc_write_baked(const spc_baked *baked, spc_part part, void *
 SPC_API spc_result spc_read_baked(const spc_bytes files[SPC_PART_COUNT], spc_baked *baked, spc_error *error);
 
 /// A pool that fits this probe and others baked like it.
-SPC_API spc_pool_desc spc_baked_pool_desc(const spc_baked *baked);
+SPC_API void spc_init_baked_pool_desc(spc_pool_desc *desc, size_t size, const spc_baked *baked);
+static inline spc_pool_desc spc_baked_pool_desc(const spc_baked *baked) {
+  spc_pool_desc desc;
+  spc_init_baked_pool_desc(&desc, sizeof desc, baked);
+  return desc;
+}
 
 /// Tells the set that the host has copied `baked` to the load's place in its own textures.
+/// The cube stands at the probe's capture position, turned by whatever spc_carry_probe has turned.
 /// A Vulkan host calls spc_vk_load, which copies and calls this.
 SPC_API spc_result spc_finish_load(spc_set *set, const spc_load *load, const spc_baked *baked, spc_error *error);
 

@@ -34,3 +34,10 @@ spc_result spci_write_desc(void *theirs, const void *ours, const char *type, spc
   copy_fields(theirs, ours, size_of(theirs));
   return SPC_OK;
 }
+
+void spci_fill_desc(void *theirs, size_t size, const void *defaults) {
+  if (!theirs || size < sizeof(uint32_t)) return;
+  memset(theirs, 0, size);
+  memcpy(theirs, defaults, size < size_of(defaults) ? size : size_of(defaults));
+  *(uint32_t *)theirs = (uint32_t)size;
+}

@@ -11,4 +11,7 @@ spc_result spci_read_desc(void *ours, const void *theirs, const char *type, spc_
 /// Fills as much of the host's struct as its size covers, with the same refusals.
 spc_result spci_write_desc(void *theirs, const void *ours, const char *type, spc_error *error);
 
+/// The body of an spc_init function: gives `size` bytes of the host's struct their defaults.
+void spci_fill_desc(void *theirs, size_t size, const void *defaults);
+
 #endif

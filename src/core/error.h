@@ -15,4 +15,10 @@ spc_result spci_fail(spc_error *error, spc_result result, const char *format, ..
     if (tried_ != SPC_OK) return tried_; \
   } while (0)
 
+/// Returns SPC_ERROR_ARGUMENT from a caller that has an `error`, unless the condition holds.
+#define SPCI_REQUIRE(condition, ...)                                            \
+  do {                                                                          \
+    if (!(condition)) return spci_fail(error, SPC_ERROR_ARGUMENT, __VA_ARGS__); \
+  } while (0)
+
 #endif

@@ -23,7 +23,7 @@ static const verb VERBS[] = {
 
     // {"filter IMAGE -o CUBE", 1, 6, "Prefilter a panorama or a cube for image-based lighting.", verb_filter},
 
-    // {"place SCENE -o FILE.json", 1, 1, "Choose probes for a scene.", verb_place},
+    {"place SCENE -o FILE.json", 1, 1, "Choose probes for a scene.", verb_place},
 
     // {"check SCENE", 1, 1, "Score a scene's reflections against ray-traced truth.", verb_check},
 

@@ -1,0 +1,61 @@
+#include "survey/place.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/output.h"
+#include "cli/verbs.h"
+
+typedef struct place_options {
+  const char *output;
+  const char *keep;
+  uint32_t max_probes;
+  scene_options scene;
+} place_options;
+
+static const option_spec PLACE_OPTIONS[] = {
+    {"output", "FILE.json", OPTION_TEXT, offsetof(place_options, output), 0, 0, "the probes file to write"},
+    {"max-probes", "N", OPTION_COUNT, offsetof(place_options, max_probes), 1, PLACE_MOST_PROBES,
+     "stop at this many, those kept included [16]"},
+    {"keep", "scene|none|FILE.json", OPTION_TEXT, offsetof(place_options, keep), 0, 0,
+     "the artist's probes, to keep and add to [scene]"},
+    OPTION_SCALE(offsetof(place_options, scene.scale)),
+    {0},
+};
+
+static bool read_kept(const char *keep, const scene *level, probe_list *probes, fault *why) {
+  if (!strcmp(keep, "scene")) return probe_list_copy(&level->probes, probes, why);
+  if (strcmp(keep, "none") != 0 && !probe_list_read(keep, probes, why)) return false;
+  // A bake's index may be kept too, but its files are not beside the new list.
+  for (uint32_t i = 0; i < probes->count; i++) {
+    memset(probes->entries[i].files, 0, sizeof probes->entries[i].files);
+    probes->entries[i].scale = 1;
+  }
+  return true;
+}
+
+static bool place_and_write(const place_options *options, const scene *level, probe_list *probes, fault *why) {
+  uint32_t kept = probes->count;
+  if (kept > options->max_probes)
+    return fault_set(why, "there are %u probes to keep, but --max-probes is %u; raise it, or use --keep none", kept,
+                     options->max_probes);
+  if (!place_warn_buried(level, probes, why) || !place_probes(level, options->max_probes, probes, why) ||
+      !probe_list_write(options->output, probes, why))
+    return false;
+  if (!probes->count) fault_warn("no surface in the scene can be seen from open air, so it gets no probes");
+  printf("%s: %u placed, %u kept\n", options->output, probes->count - kept, kept);
+  return true;
+}
+
+bool verb_place(cli_call *call, fault *why) {
+  place_options options = {.keep = "scene", .max_probes = PLACE_DEFAULT_PROBES};
+  if (!options_parse(call, (option_group[]){{PLACE_OPTIONS, &options}, {0}}, why)) return false;
+  if (!options.output) return options_misuse(call, why, "place needs -o FILE.json");
+  scene level = {0};
+  probe_list probes = {0};
+  bool ok = output_check(options.output, why) && scene_load(call->operands[0], &options.scene, &level, why) &&
+            read_kept(options.keep, &level, &probes, why) && place_and_write(&options, &level, &probes, why);
+  probe_list_free(&probes);
+  scene_free(&level);
+  return ok;
+}

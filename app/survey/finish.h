@@ -1,0 +1,24 @@
+// What a material is like at one point of a triangle.
+#ifndef APP_SURVEY_FINISH_H
+#define APP_SURVEY_FINISH_H
+
+#include "scene/scene.h"
+
+typedef struct facet {
+  uint32_t instance;
+  uint32_t triangle;
+  float u, v;  ///< the weights of its second and third corners
+} facet;
+
+const scene_material *finish_material(const scene *level, uint32_t instance);
+
+float finish_alpha(const scene *level, const facet *at);
+
+/// How much a wrong reflection would show here: 1 on a metal mirror, 0.5 on a polished non-metal,
+/// 0.01 on a matte one, and 0 on an unlit surface.
+float finish_gloss(const scene *level, const facet *at);
+
+/// The interpolated unit normal, in the world, on the triangle's front.
+void finish_normal(const scene *level, const facet *at, double normal[3]);
+
+#endif

@@ -1,0 +1,12 @@
+// Fits probes' boxes to their rooms.
+#ifndef APP_SURVEY_FIT_H
+#define APP_SURVEY_FIT_H
+
+#include "survey/needs.h"
+#include "survey/site.h"
+
+/// Gives each site that is not an artist's the box of its room, turned as the room is. Then it
+/// grows the boxes, as little as it can, until every surface in view is inside some shape.
+void fit_shapes(const space *s, const needs *n, site *sites, uint32_t count);
+
+#endif

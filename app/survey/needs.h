@@ -1,0 +1,31 @@
+// What a level asks of its probes: a weighted sample of the reflections that people in it would see.
+#ifndef APP_SURVEY_NEEDS_H
+#define APP_SURVEY_NEEDS_H
+
+#include "survey/space.h"
+
+/// A surface, and the point that a probe must see for it. For the surface's diffuse light, or its
+/// view of the sky, that is the surface itself. Both are lifted clear of their triangles.
+typedef struct need {
+  vec3s surface;
+  vec3s target;
+  vec3s normal;  ///< at the target
+  vec3s eye;
+  float weight;  ///< they sum to 1
+  bool traced;   ///< the target is not the surface
+} need;
+
+typedef struct needs {
+  need *items;
+  uint32_t count;
+  vec3s *surfaces;  ///< a denser sample of every surface in view, whatever its gloss
+  uint32_t surface_count;
+} needs;
+
+/// The sample grows with the space and with the number of `probes` that it must tell apart.
+bool needs_gather(const space *s, uint32_t probes, needs *n, fault *why);
+
+/// Accepts all zero.
+void needs_free(needs *n);
+
+#endif

@@ -1,0 +1,1 @@
+specula_tests(scene app_scene)

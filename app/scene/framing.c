@@ -60,7 +60,7 @@ static bool is_indoors(const search *s, const double eye[3], double headroom) {
     walls++;
     reach += seen.distance / s->metre;
   }
-  return walls >= HEADINGS * 3 / 4 && reach / walls > 0.4 * fmin(headroom, 2.5);
+  return walls >= HEADINGS - 1 && reach / walls > 0.4 * fmin(headroom, 2.5);
 }
 
 // Depth earns points, up to a large room's; things in the viewer's face lose them; changes of surface multiply them.

@@ -1,0 +1,56 @@
+// The structs that a host's shader sees. Include this alone to declare resources of your own.
+#ifndef SPECULA_TYPES_GLSL
+#define SPECULA_TYPES_GLSL
+
+#ifdef SPC_HLSL
+#define vec2 float2
+#define vec3 float3
+#define vec4 float4
+#define uvec3 uint3
+#define uvec4 uint4
+#define mix lerp
+#define inversesqrt rsqrt
+#define findLSB firstbitlow
+#endif
+
+#define SPC_SHADER
+#include "../layout.h"
+
+// The spc_part values.
+#define SPC_RADIANCE 0
+#define SPC_IRRADIANCE 1
+#define SPC_DISTANCE 2
+#define SPC_BOUNDS 3
+
+/// The point being shaded. Make it with spc_surface.
+struct SpcSurface {
+  vec3 position;
+  vec3 normal;  ///< of the geometry, not the normal map, on the viewer's side
+  uint layers;  ///< tested against each probe's receive mask
+};
+
+/// Up to four probes, heaviest first. Unused places hold SPC_NO_RECORD and weight 0.
+struct SpcMix {
+  uvec4 record;
+  vec4 weight;
+  float fallback;  ///< the weight of the table's fallback probe
+};
+
+/// The probes that light a point. Weights sum to at most 1; the rest is the sky's.
+struct SpcBlend {
+  uvec4 record;  ///< for reflections, as in SpcMix
+  vec4 weight;
+  float fallback;
+  SpcMix diffuse;
+};
+
+struct SpcReflection {
+  vec3 radiance;   ///< already multiplied by coverage
+  float coverage;  ///< the sky's share is 1 - coverage
+  float distance;  ///< metres to what is reflected; 0 for the sky or with no parallax
+  uint steps;      ///< taken by the trace
+  uint record;     ///< the probe that gave most of the colour, or SPC_NO_RECORD
+  vec3 lookup;     ///< the direction, from its capture position, that it was sampled in
+};
+
+#endif

@@ -1,0 +1,45 @@
+// Specula's shader include, for GLSL 4.30 or later and, with SPC_HLSL defined, for HLSL.
+//
+//   SpcSurface surface = spc_surface(position, geometric_normal, layers);
+//   SpcBlend blend = spc_choose(surface);
+//   SpcReflection probes = spc_specular(blend, surface, direction, roughness);
+//   vec3 radiance = probes.radiance + sky(direction, roughness) * (1.0 - probes.coverage);
+//   vec4 diffuse = spc_diffuse(blend, normal);
+//   vec3 irradiance = diffuse.rgb + sky_irradiance(normal) * (1.0 - diffuse.a);
+//
+// Positions are in metres from the view's origin and directions are unit vectors, both along the
+// world's axes. Nothing here takes derivatives, so it runs in any stage and in any branch.
+//
+// Resources. Define one of these first:
+//   SPC_SET n    the ready-made bindings of layout.h, in Vulkan descriptor set n
+//   SPC_OPENGL   the same binding numbers, with no set
+//   SPC_HEADER, SPC_RECORD(index), SPC_CLUSTER_WORD(index), SPC_SAMPLE(part, pool, at, lod) and
+//   SPC_GATHER(pool, at), for resources of your own; shader/bindings.glsl shows what they do
+//
+// Options, which may be specialisation constants:
+//   SPC_POOLS         how many pools the set has at most; default SPC_MAX_POOLS
+//   SPC_MAX_PARALLAX  the most exact mode to compile; default SPC_PARALLAX_DISTANCE
+//   SPC_VISIBILITY    0 weighs probes by their shapes alone; default 1
+#ifndef SPECULA_GLSL
+#define SPECULA_GLSL
+
+#ifndef SPC_POOLS
+#define SPC_POOLS SPC_MAX_POOLS
+#endif
+#ifndef SPC_MAX_PARALLAX
+#define SPC_MAX_PARALLAX SPC_PARALLAX_DISTANCE
+#endif
+#ifndef SPC_VISIBILITY
+#define SPC_VISIBILITY 1
+#endif
+
+#include "shader/types.glsl"
+#include "shader/bindings.glsl"
+#include "shader/probe.glsl"
+#include "shader/choose.glsl"
+#include "shader/project.glsl"
+#include "shader/march.glsl"
+#include "shader/trace.glsl"
+#include "shader/light.glsl"
+
+#endif

@@ -1,0 +1,121 @@
+// One mip of a probe's bounds, from its distances or from the mip before.
+//   x  the nearest convex edge, and
+//   y  the nearest surface, in the 5x5 texels around. A bilinear sample of either is therefore a
+//      lower bound for 1.5 texels each way.
+//   z  the harmonic mean distance, which leaves a plane where it is
+//   w  the envelope: a local convex hull, so the room's walls without what stands before them
+//
+// Much here uses the gauge |p| / distance(p), which is linear in p across any plane, and convex
+// wherever the space in view is convex.
+#version 450
+#extension GL_GOOGLE_include_directive : require
+
+#include "cube.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(binding = 0) uniform samplerCubeArray distances;
+layout(binding = 1) uniform samplerCubeArray finer;
+layout(binding = 2, rgba16) writeonly uniform image2DArray bounds;
+
+layout(push_constant) uniform Push {
+  uint level;
+  uint size;
+  uint distance_size;
+  uint cubes[16];
+};
+
+const int APRON = 2;
+const int TILE = 8 + 2 * APRON;
+const float NOTHING = 1.0;
+const float CODE = 1.0 / 65535.0;
+
+shared vec4 tile[TILE * TILE];
+
+mat3 basis;
+float cube;
+
+// `uv` may lie beyond the face, where its plane goes on over the faces beside it.
+vec4 along(vec2 uv) { return vec4(basis * vec3(uv, 1), cube); }
+float gauge_of(vec2 uv, float distance) { return length(vec3(uv, 1)) / max(distance, CODE); }
+float gauge(vec2 uv) { return gauge_of(uv, textureLod(distances, along(uv), 0.0).x); }
+
+// The least gauge at `uv` on chords between points `reach` to either side.
+float chord_gauge(vec2 uv, float reach) {
+  vec2 straight = vec2(reach, 0), slant = vec2(0.7071 * reach);
+  vec2 cross_slant = vec2(slant.x, -slant.y);
+  return 0.5 * min(min(gauge(uv + straight) + gauge(uv - straight), gauge(uv + straight.yx) + gauge(uv - straight.yx)),
+                   min(gauge(uv + slant) + gauge(uv - slant), gauge(uv + cross_slant) + gauge(uv - cross_slant)));
+}
+
+float edge_reach() { return max(0.05, 2.5 / float(size)); }
+
+// One texel of mip 0 before it is spread: nearest edge, nearest surface, gauge, envelope.
+vec4 examine(vec2 uv) {
+  vec4 four = textureGather(distances, along(uv));
+  float nearest = min(min(four.x, four.y), min(four.z, four.w));
+  float farthest = max(max(four.x, four.y), max(four.z, four.w));
+  float middle = textureLod(distances, along(uv), 0.0).x;
+  float hull = length(vec3(uv, 1)) / chord_gauge(uv, edge_reach());
+  // Against a sky, the mean of the four hides a thin edge less well than their spread shows it.
+  bool edge = hull > 1.003 * middle + 2.0 * CODE || farthest - nearest > 16.0 / float(size) * nearest;
+  return vec4(edge ? nearest : NOTHING, nearest, gauge_of(uv, 4.0 / dot(1.0 / max(four, CODE), vec4(1))),
+              max(farthest, hull));
+}
+
+vec4 first_mip(ivec2 texel, vec2 uv) {
+  ivec2 corner = ivec2(gl_WorkGroupID.xy) * 8 - APRON;
+  for (int i = int(gl_LocalInvocationIndex); i < TILE * TILE; i += 64) {
+    tile[i] = examine(cube_texel_uv(vec2(corner + ivec2(i % TILE, i / TILE)) + 0.5, float(size)));
+  }
+  barrier();
+  int middle = (texel.y - corner.y) * TILE + texel.x - corner.x;
+  vec2 nearest = vec2(NOTHING);
+  for (int y = -APRON; y <= APRON; y++) {
+    for (int x = -APRON; x <= APRON; x++) nearest = min(nearest, tile[middle + y * TILE + x].xy);
+  }
+  float across = length(vec3(uv, 1));
+  float hull = across / min(chord_gauge(uv, max(0.17, 2.0 * edge_reach())), chord_gauge(uv, 0.5));
+  return vec4(nearest, across / tile[middle].z, max(tile[middle].w, hull));
+}
+
+// The texel of the mip before that a direction falls in, unfiltered.
+vec4 child(vec2 uv) {
+  vec3 direction = along(uv).xyz;
+  float major = max(abs(direction.x), max(abs(direction.y), abs(direction.z)));
+  float half_size = float(size);
+  vec3 snapped = (clamp(floor(direction / major * half_size), -half_size, half_size - 1.0) + 0.5) / half_size;
+  // The major axis stays on the cube's surface.
+  bvec3 is_major = equal(abs(direction), vec3(major));
+  is_major = bvec3(is_major.x && !is_major.y && !is_major.z, is_major.y && !is_major.z, is_major.z);
+  return textureLod(finer, vec4(mix(snapped, sign(direction), is_major), cube), float(level - 1u));
+}
+
+vec4 later_mip(vec2 uv) {
+  vec2 nearest = vec2(NOTHING);
+  float mean = 0.0, envelope = 0.0;
+  for (int i = 0; i < 36; i++) {
+    vec2 offset = vec2(i % 6, i / 6) - 2.5;
+    vec2 at = uv + offset / float(size);
+    vec4 found = child(at);
+    vec2 binomial = mix(vec2(10), mix(vec2(5), vec2(1), step(2.0, abs(offset))), step(1.0, abs(offset))) / 32.0;
+    nearest = min(nearest, found.xy);
+    mean += binomial.x * binomial.y * gauge_of(at, found.z);
+    if (max(abs(offset.x), abs(offset.y)) < 1.0) envelope = max(envelope, found.w);
+  }
+  return vec4(nearest, length(vec3(uv, 1)) / mean, envelope);
+}
+
+void main() {
+  uint face = gl_WorkGroupID.z % 6u;
+  uint index = cubes[gl_WorkGroupID.z / 6u];
+  basis = cube_basis(face);
+  cube = float(index);
+  ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+  vec2 uv = cube_texel_uv(vec2(texel) + 0.5, float(size));
+  vec4 result = vec4(0);
+  // Loops that run once or never, because some drivers run both sides of a branch.
+  for (uint pass = level; pass < 1u; pass++) result = first_mip(texel, uv);
+  for (uint pass = min(level, 1u); pass > 0u; pass--) result = later_mip(uv);
+  if (max(texel.x, texel.y) < int(size)) imageStore(bounds, ivec3(texel, 6u * index + face), min(result, 1.0));
+}

@@ -158,7 +158,7 @@ typedef struct spc_vk_filter_desc {
   uint32_t max_batch;  ///< cubes filtered together, at most 16; sizes the scratch memory; default 1
 } spc_vk_filter_desc;
 
-SPC_API spc_vk_filter_desc spc_vk_default_filter_desc(void);
+SPC_DEFAULTS(spc_vk_filter_desc, spc_vk_default_filter_desc, spc_vk_init_filter_desc);
 SPC_API spc_result spc_vk_create_filter(spc_vk *vk, const spc_vk_filter_desc *desc, spc_vk_filter **filter,
                                         spc_error *error);
 SPC_API void spc_vk_destroy_filter(spc_vk_filter *filter);

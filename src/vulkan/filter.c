@@ -12,11 +12,18 @@
 #define CELL_BYTES 32u
 #define MAX_UPDATE_BYTES 65536u  // vkCmdUpdateBuffer's limit
 #define TOP_SIDE 32u             // a pyramid pass from this side reaches the coarsest cells in use
-#define SUM_BUFFERS 4u
+#define MAX_BURST 4u
+#define MANY_TILES 256u
+#define SUM_BUFFERS 6u
 
 // Costs in list entries, for cutting steps.
 #define TILE_COST 64u
 #define TEXELS_PER_COST 8u
+
+/// The constants of filter_sum.comp, in order.
+typedef struct sum_shape {
+  uint32_t group, lanes, fetches, interpolates, unroll;
+} sum_shape;
 
 struct spc_vk_filter {
   spc_vk *vk;
@@ -28,32 +35,33 @@ struct spc_vk_filter {
   VkImageView source;
   VkImageView targets[SPC_MAX_MIPS];
   spci_buffer cells, tiles, entries, white_sums;
+  VkBufferView cell_texels, entry_texels;
+  sum_shape shape;
   spci_pipeline pyramid, sum;
   spci_sets pyramid_sets, sum_sets;
 };
 
-spc_vk_filter_desc spc_vk_default_filter_desc(void) {
-  return (spc_vk_filter_desc){.size = sizeof(spc_vk_filter_desc), .cubes = 1, .max_batch = 1};
+void spc_vk_init_filter_desc(spc_vk_filter_desc *desc, size_t size) {
+  static const spc_vk_filter_desc defaults = {.size = sizeof defaults, .cubes = 1, .max_batch = 1};
+  spci_fill_desc(desc, size, &defaults);
 }
 
 static spc_result check_desc(const spc_vk *vk, const spc_vk_filter_desc *desc, spc_error *error) {
-  const uint32_t size = desc->face_size;
-  if (!desc->radiance) return spci_fail(error, SPC_ERROR_ARGUMENT, "the filter's radiance image is null");
-  if (size < 8 || size > 4096 || (size & (size - 1))) {
-    return spci_fail(error, SPC_ERROR_ARGUMENT, "the filter's face_size is %u; use a power of two from 8 to 4096",
-                     size);
-  }
-  if (desc->mips < 2 || desc->mips > SPC_MAX_MIPS || size >> (desc->mips - 1) == 0) {
-    return spci_fail(error, SPC_ERROR_ARGUMENT, "the filter's mips is %u; use 2 or more, and end at 1x1 or before",
-                     desc->mips);
-  }
-  const uint32_t max_cubes = vk->properties.limits.maxImageArrayLayers / 6;
-  if (desc->cubes < 1 || desc->cubes > max_cubes) {
-    return spci_fail(error, SPC_ERROR_ARGUMENT, "the filter's cubes is %u; use 1 to %u", desc->cubes, max_cubes);
-  }
-  if (desc->max_batch < 1 || desc->max_batch > SPCI_MAX_BATCH) {
-    return spci_fail(error, SPC_ERROR_ARGUMENT, "the filter's max_batch is %u; use 1 to %u", desc->max_batch,
-                     SPCI_MAX_BATCH);
+  const VkPhysicalDeviceLimits *limits = &vk->properties.limits;
+  const uint32_t size = desc->face_size, max_cubes = limits->maxImageArrayLayers / 6;
+  SPCI_REQUIRE(desc->radiance, "the filter's radiance image is null");
+  SPCI_REQUIRE(size >= 8 && size <= 4096 && (size & (size - 1)) == 0,
+               "the filter's face_size is %u; use a power of two from 8 to 4096", size);
+  SPCI_REQUIRE(desc->mips >= 2 && desc->mips <= SPC_MAX_MIPS && size >> (desc->mips - 1) > 0,
+               "the filter's mips is %u; use 2 or more, and end at 1x1 or before", desc->mips);
+  SPCI_REQUIRE(desc->cubes >= 1 && desc->cubes <= max_cubes, "the filter's cubes is %u; use 1 to %u", desc->cubes,
+               max_cubes);
+  SPCI_REQUIRE(desc->max_batch >= 1 && desc->max_batch <= SPCI_MAX_BATCH, "the filter's max_batch is %u; use 1 to %u",
+               desc->max_batch, SPCI_MAX_BATCH);
+  if (limits->maxComputeWorkGroupInvocations < SPCI_PYRAMID_GROUP ||
+      limits->maxPerStageDescriptorStorageImages < SPCI_SUM_TARGETS) {
+    return spci_fail(error, SPC_ERROR_UNSUPPORTED, "the filter needs workgroups of %u and %u storage images",
+                     SPCI_PYRAMID_GROUP, SPCI_SUM_TARGETS);
   }
   return SPC_OK;
 }
@@ -93,7 +101,8 @@ static void cut_steps(spc_vk_filter *f) {
 
 static spc_result create_buffer(spc_vk_filter *f, VkDeviceSize size, const char *name, spci_buffer *buffer,
                                 spc_error *error) {
-  const VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+  const VkBufferUsageFlags usage =
+      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
   if (size > f->vk->properties.limits.maxStorageBufferRange) {
     return spci_fail(error, SPC_ERROR_UNSUPPORTED, "the %s would pass the device's largest buffer; lower max_batch",
                      name);
@@ -109,20 +118,41 @@ static spc_result create_buffers(spc_vk_filter *f, spc_error *error) {
   return create_buffer(f, f->plan.tile_count * sizeof(float[SPCI_TILE_NODES]), "filter white", &f->white_sums, error);
 }
 
-// A GPU needs many invocations to a tile to be kept busy; a CPU only pays for adding their shares.
-static uint32_t tile_lanes(const spc_vk *vk) {
-  return vk->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 8 : 32;
+static spc_result create_texels(const spc_vk_filter *f, const spci_buffer *buffer, VkFormat format,
+                                uint32_t texel_bytes, VkBufferView *view, spc_error *error) {
+  const VkBufferViewCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                                       .buffer = buffer->handle,
+                                       .format = format,
+                                       .range = f->shape.fetches ? buffer->size : texel_bytes};
+  SPCI_CREATE(f->vk, error, vkCreateBufferView, &info, VkBufferView, view);
+  return SPC_OK;
 }
+
+// A GPU needs many invocations to a tile to be kept busy, the more the fewer the tiles. A CPU would only
+// pay for adding their shares. Both fetch texels faster than they load from storage buffers.
+static sum_shape choose_shape(const spc_vk_filter *f) {
+  const VkPhysicalDeviceProperties *device = &f->vk->properties;
+  const bool fetches = f->cells.size / sizeof(float[4]) <= device->limits.maxTexelBufferElements &&
+                       f->plan.entry_count <= device->limits.maxTexelBufferElements;
+  if (device->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) return (sum_shape){8, 1, fetches, f->plan.interpolates, 1};
+  return (sum_shape){64, f->plan.tile_count < MANY_TILES ? 32 : 16, fetches, f->plan.interpolates, 2};
+}
+
+// Texels across one of the finest cells.
+static uint32_t base_block(const spc_vk_filter *f) { return f->desc.face_size / 2 / f->plan.side; }
 
 static spc_result create_pyramid(spc_vk_filter *f, spc_error *error) {
   static const VkDescriptorType bindings[] = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
                                               VK_DESCRIPTOR_TYPE_STORAGE_BUFFER};
+  const uint32_t burst = base_block(f) < MAX_BURST ? base_block(f) : MAX_BURST;
   const spci_pipeline_desc desc = {.name = "filter pyramid",
                                    .code = filter_pyramid_comp_spv,
                                    .code_bytes = sizeof filter_pyramid_comp_spv,
                                    .bindings = bindings,
                                    .binding_count = SPCI_COUNT(bindings),
-                                   .push_bytes = sizeof(spci_filter_push)};
+                                   .push_bytes = sizeof(spci_filter_push),
+                                   .constants = &burst,
+                                   .constant_count = 1};
   SPCI_TRY(create_view(f, f->desc.radiance, 0, &f->source, error));
   SPCI_TRY(spci_create_pipeline(f->vk, &desc, &f->pyramid, error));
   SPCI_TRY(spci_create_sets(f->vk, &f->pyramid, 1, &f->pyramid_sets, error));
@@ -133,8 +163,8 @@ static spc_result create_pyramid(spc_vk_filter *f, spc_error *error) {
 
 static void write_sum_set(spc_vk_filter *f, uint32_t set) {
   spci_descriptor descriptors[SUM_BUFFERS + SPCI_SUM_TARGETS] = {
-      spci_whole_buffer(&f->cells), spci_whole_buffer(&f->tiles), spci_whole_buffer(&f->entries),
-      spci_whole_buffer(&f->white_sums)};
+      spci_whole_buffer(&f->cells),      spci_whole_buffer(&f->tiles), spci_whole_buffer(&f->entries),
+      spci_whole_buffer(&f->white_sums), {.texels = f->cell_texels},   {.texels = f->entry_texels}};
   for (uint32_t i = 0; i < SPCI_SUM_TARGETS; i++) {
     const uint32_t target = set * SPCI_SUM_TARGETS + i;
     descriptors[SUM_BUFFERS + i] =
@@ -144,20 +174,22 @@ static void write_sum_set(spc_vk_filter *f, uint32_t set) {
 }
 
 static spc_result create_sum(spc_vk_filter *f, spc_error *error) {
-#define FOUR(type) type, type, type, type
-  static const VkDescriptorType bindings[SUM_BUFFERS + SPCI_SUM_TARGETS] = {FOUR(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER),
-                                                                            FOUR(VK_DESCRIPTOR_TYPE_STORAGE_IMAGE),
-                                                                            FOUR(VK_DESCRIPTOR_TYPE_STORAGE_IMAGE)};
-#undef FOUR
-  const uint32_t constants[] = {tile_lanes(f->vk), f->plan.interpolates};
+  f->shape = choose_shape(f);
+  SPCI_TRY(create_texels(f, &f->cells, VK_FORMAT_R32G32B32A32_SFLOAT, sizeof(float[4]), &f->cell_texels, error));
+  SPCI_TRY(create_texels(f, &f->entries, VK_FORMAT_R32_UINT, sizeof(uint32_t), &f->entry_texels, error));
+#define TWO(type) VK_DESCRIPTOR_TYPE_##type, VK_DESCRIPTOR_TYPE_##type
+  static const VkDescriptorType bindings[SUM_BUFFERS + SPCI_SUM_TARGETS] = {
+      TWO(STORAGE_BUFFER), TWO(STORAGE_BUFFER), TWO(UNIFORM_TEXEL_BUFFER), TWO(STORAGE_IMAGE),
+      TWO(STORAGE_IMAGE),  TWO(STORAGE_IMAGE),  TWO(STORAGE_IMAGE)};
+#undef TWO
   const spci_pipeline_desc desc = {.name = "filter sum",
                                    .code = filter_sum_comp_spv,
                                    .code_bytes = sizeof filter_sum_comp_spv,
                                    .bindings = bindings,
                                    .binding_count = SPCI_COUNT(bindings),
                                    .push_bytes = sizeof(spci_filter_push),
-                                   .constants = constants,
-                                   .constant_count = SPCI_COUNT(constants)};
+                                   .constants = &f->shape.group,
+                                   .constant_count = sizeof f->shape / sizeof f->shape.group};
   const uint32_t sets = spci_groups(f->target_count, SPCI_SUM_TARGETS);
   SPCI_TRY(spci_create_pipeline(f->vk, &desc, &f->sum, error));
   SPCI_TRY(spci_create_sets(f->vk, &f->sum, sets, &f->sum_sets, error));
@@ -174,7 +206,7 @@ static spc_result build(spc_vk_filter *f, spc_error *error) {
 }
 
 spc_result spc_vk_create_filter(spc_vk *vk, const spc_vk_filter_desc *desc, spc_vk_filter **filter, spc_error *error) {
-  if (!vk || !filter) return spci_fail(error, SPC_ERROR_ARGUMENT, "spc_vk_create_filter needs a device and an output");
+  SPCI_REQUIRE(vk && filter, "spc_vk_create_filter needs a device and an output");
   spc_vk_filter_desc ours = spc_vk_default_filter_desc();
   SPCI_TRY(spci_read_desc(&ours, desc, "spc_vk_filter_desc", error));
   SPCI_TRY(check_desc(vk, &ours, error));
@@ -198,6 +230,8 @@ void spc_vk_destroy_filter(spc_vk_filter *filter) {
   spci_destroy_sets(vk, &filter->sum_sets);
   spci_destroy_pipeline(vk, &filter->pyramid);
   spci_destroy_pipeline(vk, &filter->sum);
+  vk->vkDestroyBufferView(vk->device, filter->cell_texels, vk->callbacks);
+  vk->vkDestroyBufferView(vk->device, filter->entry_texels, vk->callbacks);
   spci_destroy_buffer(vk, &filter->cells);
   spci_destroy_buffer(vk, &filter->tiles);
   spci_destroy_buffer(vk, &filter->entries);
@@ -218,14 +252,14 @@ static void record_pyramid_pass(const spc_vk_filter *f, VkCommandBuffer commands
 }
 
 static void record_pyramid(const spc_vk_filter *f, VkCommandBuffer commands, spci_filter_push push, uint32_t count) {
-  record_pyramid_pass(f, commands, push, count, f->plan.side, f->desc.face_size / 2 / f->plan.side);
+  record_pyramid_pass(f, commands, push, count, f->plan.side, base_block(f));
   if (f->plan.side > TOP_SIDE) record_pyramid_pass(f, commands, push, count, TOP_SIDE, 0);
 }
 
 // One dispatch for each run of tiles whose targets are in one descriptor set.
 static void record_sums(const spc_vk_filter *f, VkCommandBuffer commands, spci_filter_push push, uint32_t count,
                         uint32_t first_tile, uint32_t end_tile) {
-  const uint32_t groups = push.calibrating ? 1 : SPCI_PATCHES * tile_lanes(f->vk) / SPCI_SUM_GROUP;
+  const uint32_t groups = push.calibrating ? 1 : SPCI_PATCHES * f->shape.lanes / f->shape.group;
   for (uint32_t tile = first_tile; tile < end_tile;) {
     const uint32_t set = f->plan.tiles[tile].target / SPCI_SUM_TARGETS;
     push.first_tile = tile;
@@ -254,30 +288,20 @@ static void record_preparation(spc_vk_filter *f, VkCommandBuffer commands, spci_
 }
 
 static spc_result check_batch(const spc_vk_filter *f, const uint32_t *cubes, uint32_t count, spc_error *error) {
-  if (count > f->desc.max_batch) {
-    return spci_fail(error, SPC_ERROR_ARGUMENT, "a batch of %u cubes passes the filter's max_batch of %u", count,
-                     f->desc.max_batch);
-  }
+  SPCI_REQUIRE(count <= f->desc.max_batch, "a batch of %u cubes passes the filter's max_batch of %u", count,
+               f->desc.max_batch);
   for (uint32_t i = 0; i < count; i++) {
-    if (cubes[i] >= f->desc.cubes) {
-      return spci_fail(error, SPC_ERROR_ARGUMENT, "cube %u is not among the filter's %u", cubes[i], f->desc.cubes);
-    }
-    for (uint32_t j = 0; j < i; j++) {
-      if (cubes[j] == cubes[i]) return spci_fail(error, SPC_ERROR_ARGUMENT, "cube %u is listed twice", cubes[i]);
-    }
+    SPCI_REQUIRE(cubes[i] < f->desc.cubes, "cube %u is not among the filter's %u", cubes[i], f->desc.cubes);
+    for (uint32_t j = 0; j < i; j++) SPCI_REQUIRE(cubes[j] != cubes[i], "cube %u is listed twice", cubes[i]);
   }
   return SPC_OK;
 }
 
 spc_result spc_vk_filter_cubes(spc_vk_filter *filter, VkCommandBuffer commands, const uint32_t *cubes, uint32_t count,
                                uint32_t first_step, uint32_t step_count, spc_error *error) {
-  if (!filter || !commands || (count && !cubes)) {
-    return spci_fail(error, SPC_ERROR_ARGUMENT, "spc_vk_filter_cubes needs a filter, a command buffer and cubes");
-  }
-  if (first_step > SPC_FILTER_STEPS || step_count > SPC_FILTER_STEPS - first_step) {
-    return spci_fail(error, SPC_ERROR_ARGUMENT, "%u steps from step %u pass the filter's %u", step_count, first_step,
-                     SPC_FILTER_STEPS);
-  }
+  SPCI_REQUIRE(filter && commands && (cubes || !count), "filtering needs a filter, a command buffer and cubes");
+  SPCI_REQUIRE(first_step <= SPC_FILTER_STEPS && step_count <= SPC_FILTER_STEPS - first_step,
+               "%u steps from step %u pass the filter's %u", step_count, first_step, SPC_FILTER_STEPS);
   SPCI_TRY(check_batch(filter, cubes, count, error));
   if (count == 0 || step_count == 0) return SPC_OK;
   spci_filter_push push = {.patch_cells = filter->plan.patch_cells};

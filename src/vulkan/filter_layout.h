@@ -15,12 +15,12 @@
 #define SPCI_TILE_SIDE 4u        // a tile is summed at this many nodes each way
 #define SPCI_TILE_NODES 16u      // in all
 #define SPCI_PYRAMID_GROUP 256u  // cells of its finest level that a pyramid workgroup makes
-#define SPCI_SUM_GROUP 64u       // invocations
 #define SPCI_SUM_TARGETS 8u      // storage images that one dispatch of the sum can write
 
 // An entry in a tile's list is a cell's index, above its patch as seen after 0, 1 and 2 turns.
 #define SPCI_ENTRY_PATCH_BITS 5u
 #define SPCI_ENTRY_CELL_SHIFT 15u
+#define SPCI_ENTRY_PADDING 256u  // zeros after the last list, for reading ahead
 
 // Where an interpolated tile has its nodes, from 0 to 1 across it: Chebyshev's points.
 #define SPCI_NODE_PLACES 0.03806023f, 0.30865828f, 0.69134172f, 0.96193977f

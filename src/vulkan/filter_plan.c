@@ -8,12 +8,21 @@
 #include "core/memory.h"
 
 #define RIGHT_ANGLE 1.57079633f
-#define OPENING 0.22f
-#define HORIZON_WIDTH 0.1f
-#define CORE 1.3f
+// A cell is summed whole if its radius is within this share of its distance from the tile. Wide lobes
+// take the smaller share: their cells are large enough to hold lights of different colours.
+#define NARROW_OPENING 0.28f
+#define WIDE_OPENING 0.22f
+#define WIDE_ALPHA 0.16f
+// Within the lobe, that distance is taken as this many lobe widths, up to a limit in radians.
+#define CORE_LOBES 1.2f
+#define MAX_CORE 0.7f
+// The greatest radius, times roughness, of a cell that the horizon cuts.
+#define HORIZON_RADIUS 0.1f
+// The greatest width of the pyramid's finest cells, in lobes.
+#define FINEST_LOBES 0.6f
 // The widest tile that is interpolated: in lobes, and in face coordinates. The second bounds the
 // error at the crease that the horizon makes in a sun's light.
-#define SMOOTH_LOBES 0.65f
+#define SMOOTH_LOBES 1.02f
 #define SMOOTH_WIDTH (1.0f / 16)
 // Tiles share a list within squares this many lobes wide, but only to stay within this many lists across a patch.
 #define SHARED_LOBES 1.6f
@@ -79,8 +88,9 @@ static uint32_t list_entry(cell c) {
 static bool narrow_enough(const planner *p, float radius, float angle) {
   const float distance = fmaxf(angle - p->outputs.radius, 0);
   const bool on_horizon = fabsf(angle - RIGHT_ANGLE) < p->outputs.radius + radius;
-  if (on_horizon && radius * sqrtf(p->alpha) > HORIZON_WIDTH) return false;
-  return radius <= OPENING * hypotf(distance, CORE * lobe_width(p->alpha));
+  if (on_horizon && radius * sqrtf(p->alpha) > HORIZON_RADIUS) return false;
+  const float opening = NARROW_OPENING + (WIDE_OPENING - NARROW_OPENING) * fminf(p->alpha / WIDE_ALPHA, 1);
+  return radius <= opening * hypotf(distance, fminf(CORE_LOBES * lobe_width(p->alpha), MAX_CORE));
 }
 
 static void list_cell(planner *p, cell c) {
@@ -139,7 +149,7 @@ static void plan_target(spci_filter_plan *plan, spci_filter_target target, uint3
 static uint32_t finest_side(uint32_t source_size, const spci_filter_target *targets, uint32_t target_count) {
   float roughness = 1;
   for (uint32_t i = 0; i < target_count; i++) roughness = fminf(roughness, targets[i].roughness);
-  const float widest = sqrtf(2) * OPENING * CORE * lobe_width(roughness * roughness);
+  const float widest = FINEST_LOBES * lobe_width(roughness * roughness);
   uint32_t side = MIN_SIDE;
   while (side < MAX_SIDE && (1 / (float)side > widest || 2 * side * MAX_BLOCK < source_size)) side *= 2;
   return side < source_size / 2 ? side : source_size / 2;
@@ -150,13 +160,15 @@ spc_result spci_plan_filter(const spc_allocator *allocator, uint32_t source_size
   plan->side = finest_side(source_size, targets, target_count);
   plan->patch_cells = 4 * plan->side * plan->side / 3;
   for (uint32_t i = 0; i < target_count; i++) plan_target(plan, targets[i], i);
+  const uint32_t padded = plan->entry_count + SPCI_ENTRY_PADDING;
   plan->tiles = spci_allocate(allocator, plan->tile_count * sizeof(spci_tile));
-  plan->entries = spci_allocate(allocator, plan->entry_count * sizeof(uint32_t));
+  plan->entries = spci_allocate(allocator, padded * sizeof(uint32_t));
   if (!plan->tiles || !plan->entries) {
     return spci_fail(error, SPC_ERROR_HOST_MEMORY, "out of host memory for the filter's plan");
   }
   plan->tile_count = plan->entry_count = 0;
   for (uint32_t i = 0; i < target_count; i++) plan_target(plan, targets[i], i);
+  plan->entry_count = padded;
   return SPC_OK;
 }
 

@@ -1,9 +1,11 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
+#extension GL_EXT_control_flow_attributes : require
 // Makes five levels of the pyramid: each cell's total light and the centre of that light.
 #include "vulkan/filter_cells.glsl"
 
 layout(local_size_x = SPCI_PYRAMID_GROUP) in;
+layout(constant_id = 0) const uint BURST = 1u;  // texels are fetched in squares this wide, to overlap their waits
 layout(binding = 0) uniform sampler2DArray source;
 layout(binding = 1, std430) buffer pyramid { cell cells[]; };
 
@@ -44,15 +46,13 @@ moments from_texels(uint code) {
   mat3 to_image = patch_to_image(basis, 2.0 * half_size);
   vec2 first = vec2(from_morton(code) * push.block) + 0.5;
   moments sum = moments(vec3(0), vec3(0));
-  // Blocks are fetched two by two, to have four loads in flight; a block of one counts only the first.
-  for (uint y = 0u; y < push.block; y += 2u) {
-    for (uint x = 0u; x < push.block; x += 2u) {
-      for (uint i = 0u; i < 4u; i++) {
-        bool real = i == 0u || push.block > 1u;
-        vec2 position = first + vec2(x, y) + (real ? vec2(i & 1u, i >> 1) : vec2(0));
+  for (uint y = 0u; y < push.block; y += BURST) {
+    for (uint x = 0u; x < push.block; x += BURST) {
+      [[unroll]] for (uint i = 0u; i < BURST * BURST; i++) {
+        vec2 position = first + vec2(x + i % BURST, y + i / BURST);
         vec3 point = vec3(position * width, 1);
         float nearness = inversesqrt(dot(point, point));
-        float solid_angle = real ? width * width * nearness * nearness * nearness : 0.0;
+        float solid_angle = width * width * nearness * nearness * nearness;
         add(sum, (radiance(image_texel(to_image, position, gl_WorkGroupID.z)) + DARK) * solid_angle, point * nearness);
       }
     }

@@ -6,27 +6,34 @@
 // that one load feeds 16 evaluations. A workgroup holds the same tile in several patches.
 #include "vulkan/filter_cells.glsl"
 
-layout(local_size_x = SPCI_SUM_GROUP) in;
-layout(constant_id = 0) const uint LANES = 16u;
-layout(constant_id = 1) const bool INTERPOLATES = false;
+layout(local_size_x_id = 0) in;
+layout(constant_id = 1) const uint LANES = 1u;
+layout(constant_id = 2) const bool FETCHES = false;  // reads the cells and entries through their texel views
+layout(constant_id = 3) const bool INTERPOLATES = false;
+layout(constant_id = 4) const uint UNROLL = 1u;
 
 layout(binding = 0, std430) readonly buffer pyramid { cell cells[]; };
 layout(binding = 1, std430) readonly buffer plan_tiles { spci_tile tiles[]; };
 layout(binding = 2, std430) readonly buffer plan_entries { uint entries[]; };
 layout(binding = 3, std430) buffer calibration { float white_sums[]; };
-layout(binding = 4, rgba16f) writeonly uniform image2DArray target0;
-layout(binding = 5, rgba16f) writeonly uniform image2DArray target1;
-layout(binding = 6, rgba16f) writeonly uniform image2DArray target2;
-layout(binding = 7, rgba16f) writeonly uniform image2DArray target3;
-layout(binding = 8, rgba16f) writeonly uniform image2DArray target4;
-layout(binding = 9, rgba16f) writeonly uniform image2DArray target5;
-layout(binding = 10, rgba16f) writeonly uniform image2DArray target6;
-layout(binding = 11, rgba16f) writeonly uniform image2DArray target7;
+layout(binding = 4) uniform samplerBuffer cell_texels;
+layout(binding = 5) uniform usamplerBuffer entry_texels;
+layout(binding = 6, rgba16f) writeonly uniform image2DArray target0;
+layout(binding = 7, rgba16f) writeonly uniform image2DArray target1;
+layout(binding = 8, rgba16f) writeonly uniform image2DArray target2;
+layout(binding = 9, rgba16f) writeonly uniform image2DArray target3;
+layout(binding = 10, rgba16f) writeonly uniform image2DArray target4;
+layout(binding = 11, rgba16f) writeonly uniform image2DArray target5;
+layout(binding = 12, rgba16f) writeonly uniform image2DArray target6;
+layout(binding = 13, rgba16f) writeonly uniform image2DArray target7;
 
 const vec4 NODE_PLACES = vec4(SPCI_NODE_PLACES);
-const uint STRIDE = SPCI_SUM_GROUP + 1u;  // keeps the nodes in different banks
+const uint STRIDE = gl_WorkGroupSize.x + 1u;  // keeps the nodes in different banks
 
-shared float shares[3u * SPCI_TILE_NODES * STRIDE];
+const uint OWN_NODES = (SPCI_TILE_NODES + LANES - 1u) / LANES;
+
+shared float shares[SPCI_TILE_NODES * STRIDE];
+shared vec3 node_values[gl_WorkGroupSize.x / LANES][SPCI_TILE_NODES];
 
 uint tile_index, patch_index, lane;
 spci_tile tile;
@@ -46,39 +53,73 @@ vec3 denominator(float spread) {
   return vec3(a * a, 2.0 * a * k - (3.0 * k * k + 2.5 * a * k) * spread, k * k - k * k * spread);
 }
 
-void sum_cells(mat3 basis) {
-  float width = 2.0 / float(tile.face_size);
-  vec4 u = node_positions(tile.x) * width, v = node_positions(tile.y) * width;
-  float nearness[SPCI_TILE_NODES];
+// The lists are padded, so that reading ahead needs no test.
+uint listed(uint i) { return FETCHES ? texelFetch(entry_texels, int(i)).x : entries[i]; }
+
+cell listed_cell(uint entry) {
+  uint moved = (entry >> SPCI_ENTRY_PATCH_BITS * (patch_index >> 3) & 31u) ^ (patch_index & 7u);
+  int index = int(first_cell(gl_WorkGroupID.z, moved) + (entry >> SPCI_ENTRY_CELL_SHIFT));
+  if (FETCHES) return cell(texelFetch(cell_texels, 2 * index), texelFetch(cell_texels, 2 * index + 1));
+  return cells[index];
+}
+
+// A tile's nodes in patch 0.
+struct grid {
+  vec4 u, v;
+  float nearness[SPCI_TILE_NODES];  // 1 over the length of (u, v, 1)
+};
+
+void add_cell(grid nodes, mat3 basis, cell source) {
+  vec3 centre = source.centre.xyz * basis, q = denominator(source.centre.w);
+  vec4 rows = nodes.v * centre.y + centre.z;
   [[unroll]] for (uint n = 0u; n < SPCI_TILE_NODES; n++) {
-    nearness[n] = inversesqrt(1.0 + u[n % 4u] * u[n % 4u] + v[n / 4u] * v[n / 4u]);
+    float x = clamp(1.0 - (nodes.u[n % 4u] * centre.x + rows[n / 4u]) * nodes.nearness[n], 0.0, 1.0);
+    float peak = 1.0 / ((q.z * x + q.y) * x + q.x);
+    sums[n] += source.light.rgb * (peak - peak * x);
+  }
+}
+
+void sum_cells(mat3 basis) {
+  grid nodes;
+  nodes.u = node_positions(tile.x) * 2.0 / float(tile.face_size);
+  nodes.v = node_positions(tile.y) * 2.0 / float(tile.face_size);
+  [[unroll]] for (uint n = 0u; n < SPCI_TILE_NODES; n++) {
+    vec3 point = vec3(nodes.u[n % 4u], nodes.v[n / 4u], 1);
+    nodes.nearness[n] = inversesqrt(dot(point, point));
     sums[n] = vec3(0);
   }
-  uint shift = SPCI_ENTRY_PATCH_BITS * (patch_index >> 3), mirror = patch_index & 7u;
-  for (uint i = lane; i < tile.entries; i += LANES) {
-    uint entry = entries[tile.first_entry + i];
-    cell source = cells[first_cell(gl_WorkGroupID.z, (entry >> shift & 31u) ^ mirror) + (entry >> SPCI_ENTRY_CELL_SHIFT)];
-    vec3 centre = source.centre.xyz * basis, q = denominator(source.centre.w);
-    vec4 rows = v * centre.y + centre.z;
-    [[unroll]] for (uint n = 0u; n < SPCI_TILE_NODES; n++) {
-      float x = clamp(1.0 - (u[n % 4u] * centre.x + rows[n / 4u]) * nearness[n], 0.0, 1.0);
-      float peak = 1.0 / ((q.z * x + q.y) * x + q.x);
-      sums[n] += source.light.rgb * (peak - peak * x);
+  // Cells are loaded one round before their use, and entries two.
+  uint first = tile.first_entry + lane, end = tile.first_entry + tile.entries;
+  uint next_entry = listed(first + LANES);
+  cell next = listed_cell(listed(first));
+  for (uint i = first; i < end; i += UNROLL * LANES) {
+    [[unroll]] for (uint j = 0u; j < UNROLL; j++) {
+      cell source = next;
+      next = listed_cell(next_entry);
+      next_entry = listed(i + (j + 2u) * LANES);
+      if (j == 0u || i + j * LANES < end) add_cell(nodes, basis, source);
     }
   }
 }
 
-uint share_index(uint node, uint channel, uint from_lane) {
-  return (channel * SPCI_TILE_NODES + node) * STRIDE + gl_LocalInvocationIndex - lane + from_lane;
-}
+uint share_index(uint node, uint from_lane) { return node * STRIDE + gl_LocalInvocationIndex - lane + from_lane; }
 
-void put_share(uint node, uint from_lane, vec3 value) {
-  [[unroll]] for (uint c = 0u; c < 3u; c++) shares[share_index(node, c, from_lane)] = value[c];
-}
-
-vec3 get_share(uint node, uint from_lane) {
-  return vec3(shares[share_index(node, 0u, from_lane)], shares[share_index(node, 1u, from_lane)],
-              shares[share_index(node, 2u, from_lane)]);
+// Leaves the total of node `lane + i * LANES` in totals[i]. One channel at a time takes little shared memory.
+void add_shares(out vec3 totals[OWN_NODES]) {
+  if (LANES == 1u) {
+    [[unroll]] for (uint i = 0u; i < OWN_NODES; i++) totals[i] = sums[i];
+    return;
+  }
+  [[unroll]] for (uint c = 0u; c < 3u; c++) {
+    if (c > 0u) barrier();
+    [[unroll]] for (uint n = 0u; n < SPCI_TILE_NODES; n++) shares[share_index(n, lane)] = sums[n][c];
+    barrier();
+    [[unroll]] for (uint i = 0u; i < OWN_NODES; i++) {
+      float total = 0.0;
+      [[unroll]] for (uint j = 0u; j < LANES; j++) total += shares[share_index((lane + i * LANES) % SPCI_TILE_NODES, j)];
+      totals[i][c] = total;
+    }
+  }
 }
 
 // Devices may truncate when they store a half float.
@@ -111,7 +152,7 @@ vec4 lagrange_weights(uint offset) {
 }
 
 void store_interpolated(mat3 to_image) {
-  [[unroll]] for (uint n = 0u; n < SPCI_TILE_NODES; n++) sums[n] = get_share(n, 0u);
+  [[unroll]] for (uint n = 0u; n < SPCI_TILE_NODES; n++) sums[n] = node_values[gl_LocalInvocationIndex / LANES][n];
   for (uint i = lane; i < tile.span * tile.span; i += LANES) {
     uvec2 offset = uvec2(i & (tile.span - 1u), i >> findLSB(tile.span));
     vec4 across = lagrange_weights(offset.x), down = lagrange_weights(offset.y);
@@ -122,14 +163,12 @@ void store_interpolated(mat3 to_image) {
 }
 
 // Dividing by what the same cells give for a white cube keeps a constant sky constant.
-void finish_node(mat3 to_image, uint node) {
-  vec3 sum = vec3(0);
-  [[unroll]] for (uint i = 0u; i < LANES; i++) sum += get_share(node, i);
+void finish_node(mat3 to_image, uint node, vec3 sum) {
   uint index = tile_index * SPCI_TILE_NODES + node;
   if (push.calibrating != 0u) {
     if (patch_index == 0u) white_sums[index] = sum.r;
   } else if (INTERPOLATES && tile.span > SPCI_TILE_SIDE) {
-    put_share(node, 0u, sum / white_sums[index]);
+    node_values[gl_LocalInvocationIndex / LANES][node] = sum / white_sums[index];
   } else {
     store(to_image, uvec2(node % 4u, node / 4u), sum / white_sums[index]);
   }
@@ -142,10 +181,12 @@ void main() {
   tile = tiles[tile_index];
   mat3 basis = patch_basis(patch_index);
   sum_cells(basis);
-  [[unroll]] for (uint n = 0u; n < SPCI_TILE_NODES; n++) put_share(n, lane, sums[n]);
-  barrier();
+  vec3 totals[OWN_NODES];
+  add_shares(totals);
   mat3 to_image = patch_to_image(basis, float(tile.face_size));
-  for (uint node = lane; node < SPCI_TILE_NODES; node += LANES) finish_node(to_image, node);
+  [[dont_unroll]] for (uint i = 0u; i < OWN_NODES; i++) {
+    if (lane < SPCI_TILE_NODES) finish_node(to_image, lane + i * LANES, totals[i]);
+  }
   if (!INTERPOLATES) return;
   barrier();
   if (tile.span > SPCI_TILE_SIDE && push.calibrating == 0u) store_interpolated(to_image);

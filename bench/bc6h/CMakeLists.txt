@@ -1,0 +1,1 @@
+specula_bench(bc6h filter_support)

@@ -1,0 +1,1 @@
+specula_bench(filter filter_support)

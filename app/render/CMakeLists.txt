@@ -1,1 +1,2 @@
-specula_module(render app_base m)
+find_package(meshoptimizer REQUIRED)
+specula_module(render app_scene app_image app_gpu meshoptimizer::meshoptimizer m)

@@ -26,8 +26,8 @@ typedef struct render_sky {
   float_cube cube;  ///< as environment_load gives it; 512 across is plenty
 } render_sky;
 
-/// `device` and `level` must outlive the renderer; `sky` is not needed afterwards.
-bool render_create(gpu *device, const scene *level, const render_sky *sky, renderer **made, fault *why);
+/// `device` and `level` must outlive the renderer; `background` is not needed afterwards.
+bool render_create(gpu *device, const scene *level, const render_sky *background, renderer **made, fault *why);
 
 /// Accepts null. The GPU must be idle.
 void render_destroy(renderer *r);
@@ -43,10 +43,18 @@ float render_pool_scale(const renderer *r);
 
 // Probes
 
+#define RENDER_MAX_FACES 64  // drawn in one frame; the rest stay due
+
 /// `vk` needs max_views above a frame's faces; the library's defaults suit six faces and a camera.
 typedef struct render_probes {
   spc_set *set;
   spc_vk_probes *vk;
+  /// Optional: other probes, whose cubes light the captured faces in place of the last bounce's.
+  /// render_begin_frame begins their frame too, and they take the faces' views.
+  const struct render_probes *light;
+  /// Cull each face's probes into clusters, which pays from a few dozen probes. Each face then
+  /// counts against max_culled_views: render_settle needs 6.
+  bool cull_faces;
 } render_probes;
 
 /// Begins a frame for the renderer and the probes, then records the due faces and the budget of

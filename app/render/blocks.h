@@ -1,0 +1,115 @@
+// What the renderer's C and GLSL share. Positions are relative to the eye.
+#ifndef APP_RENDER_BLOCKS_H
+#define APP_RENDER_BLOCKS_H
+
+#ifdef __STDC__
+#include <stdint.h>
+typedef float vec4[4];
+typedef uint32_t uint;
+#endif
+
+#define SLOT_COUNT 6  // as scene_slot
+#define SUN_CASCADES 4
+#define SHADOW_ATLAS_WIDTH 4096
+#define SHADOW_MARGIN 3  // texels that a tile keeps free for the filter
+#define GROUP_SIZE 8
+#define BRDF_SIZE 64
+
+// Depth is reversed: the sky is at 0. A pixel that a pass leaves out is given the nearest depth.
+#define DEPTH_SKY 0.0F
+#define DEPTH_MASKED 1.0F
+
+// Specialisation constants, by id.
+#define CONSTANT_FEATURES 0
+#define CONSTANT_SLOTS 1  // a bit for each texture slot in use
+#define CONSTANT_PARALLAX 2
+#define CONSTANT_POOLS 3
+#define CONSTANT_COUNT 4
+
+#define FEATURE_SHADING 1u  // vertices carry more than depth needs
+#define FEATURE_LIT 2u
+#define FEATURE_CUTOUT 4u
+#define FEATURE_PROBES 8u
+#define FEATURE_SUNS 16u
+#define FEATURE_LAMPS 32u
+#define FEATURE_SKY_CUBE 64u  // else the sky is one colour
+#define FEATURE_SSR 128u
+#define FEATURE_SHOW 256u    // a view other than the shaded one
+#define FEATURE_DITHER 512u  // glass casts a partial shadow
+
+// As render_show.
+#define SHOW_REFLECTION 1u
+#define SHOW_DIFFUSE 2u
+#define SHOW_WEIGHTS 3u
+#define SHOW_DISTANCE 4u
+#define SHOW_STEPS 5u
+#define SHOW_MIRROR 6u
+
+#define MATERIAL_LIT 1u
+#define MATERIAL_DOUBLE_SIDED 2u
+#define MATERIAL_BLEND 4u
+
+#define LINE_SEGMENTS 48  // in each of a sphere's three circles
+
+struct frame_block {
+  vec4 right;    // w: half the width, at unit depth unless the view is orthographic
+  vec4 up;       // w: half the height
+  vec4 forward;  // w: 1 if orthographic
+  vec4 pixels;   // width, height, and where samples lie from their pixels' centres
+  vec4 sky;      // radiance per stored unit; w: the last filtered mip
+  float near;
+  float far;  // if orthographic
+  float sky_lod;
+  float min_alpha;  // the narrowest highlight of a light
+  float screen_jitter_x;
+  float screen_jitter_y;
+  float reach;  // no ray in the scene is longer
+  uint pass;    // how many samples came before
+  uint suns;
+  uint lights;  // suns first
+  uint block;   // samples along the side of a square that shares one lookup
+  uint show;
+  uint max_steps;
+  float filtered_scale;  // radiance per stored unit of the filtered sky
+  uint spare0, spare1;
+};
+
+struct draw_block {
+  vec4 to_clip[4];  // rows
+  vec4 to_eye[3];   // rows
+  uint layers;
+  float mirror;       // -1 if to_eye mirrors, else 1
+  float depth_scale;  // below 1 pushes the surface away
+};
+
+struct line_block {
+  vec4 to_clip[4];  // rows, from the unit shape
+  vec4 colour;      // w: 1 for a sphere
+};
+
+struct material_block {
+  vec4 base;
+  vec4 emission;  // w: the alpha from which it is opaque
+  float metallic;
+  float roughness;
+  float normal_scale;
+  float occlusion_strength;
+  float transmission;
+  float f0;
+  uint flags;
+  uint spare;
+  vec4 uv[2 * SLOT_COUNT];  // each slot's two rows; w: the UV set
+};
+
+struct light_block {
+  vec4 position;   // w: 1 / range, or 0
+  vec4 intensity;  // w: 1 if its shadow is a cube
+  vec4 axes[3];    // z is the way it shines. w: the cone's scale and offset, and a tile's half width at unit depth
+  vec4 depth;      // a lamp's depth is x / z; a sun's is x + y z
+  vec4 cascades[SUN_CASCADES];  // widest first: centre x and y, 1 / half width, tile
+  uint tile;                    // the first, counting tiles of this size along the atlas's rows
+  uint tile_size;
+  uint spare0, spare1;
+};
+
+#endif

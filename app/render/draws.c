@@ -1,0 +1,114 @@
+// Culls, sorts and draws the scene's instances.
+#include <stdlib.h>
+
+#include "render/renderer.h"
+
+static const float BACK_DEPTH_SCALE = 0.999F;
+
+void draws_add(pass *p, const draw_item *item) {
+  renderer *r = p->r;
+  if (r->item_count == r->item_capacity) {
+    const uint32_t capacity = 2 * r->item_capacity + 64;
+    draw_item *items = realloc(r->items, capacity * sizeof *items);
+    if (!items) {
+      p->failed = !fault_set(p->why, "out of memory for the list of draws");
+      return;
+    }
+    r->items = items;
+    r->item_capacity = capacity;
+  }
+  r->items[r->item_count++] = *item;
+}
+
+static int nearest_first(const void *a, const void *b) {
+  const draw_item *x = a;
+  const draw_item *y = b;
+  if (x->distance != y->distance) return x->distance < y->distance ? -1 : 1;
+  return x->order < y->order ? -1 : 1;
+}
+
+void draws_gather(pass *p, const uint32_t *layers) {
+  renderer *r = p->r;
+  const frustum sides = lens_frustum(&p->through, NULL);
+  r->item_count = 0;
+  for (uint32_t i = 0; i < r->level->instance_count; i++) {
+    const scene_instance *instance = &r->level->instances[i];
+    if ((layers && !(*layers & instance->layers)) || !frustum_meets(&sides, &instance->bounds)) continue;
+    double offset[3];
+    aabb_centre(&instance->bounds, offset);
+    for (int k = 0; k < 3; k++) offset[k] -= p->through.eye[k];
+    const double distance = p->through.orthographic ? dvec_dot(offset, p->through.axes[2]) : dvec_normalize(offset);
+    // With no layers it is never captured, but is lit as the default layer is.
+    const uint32_t lit_as = instance->layers ? instance->layers : 1;
+    draws_add(p, &(draw_item){instance->transform, instance->mesh, instance->material, lit_as, i, distance});
+  }
+  if (r->item_count) qsort(r->items, r->item_count, sizeof *r->items, nearest_first);
+}
+
+// Each run of visible chunks is one draw.
+static void draw_chunks(const pass *p, const draw_item *item) {
+  const geometry_mesh *mesh = &p->r->shapes.meshes[item->mesh];
+  const aabb *chunks = p->r->shapes.chunks + mesh->first_chunk;
+  const frustum sides = lens_frustum(&p->through, &item->transform);
+  const uint32_t count = geometry_chunk_count(mesh->index_count);
+  for (uint32_t chunk = 0; chunk < count; chunk++) {
+    const uint32_t first = chunk * CHUNK_INDICES;
+    while (chunk < count && frustum_meets(&sides, &chunks[chunk])) chunk++;
+    const uint32_t end = chunk < count ? chunk * CHUNK_INDICES : mesh->index_count;
+    if (end > first)
+      vkCmdDrawIndexed(p->commands, end - first, 1, mesh->first_index + first, (int32_t)mesh->first_vertex, 0);
+  }
+}
+
+static void draw_side(const pass *p, const draw_item *item, struct draw_block *block, VkCullModeFlags culled,
+                      float depth_scale) {
+  block->depth_scale = depth_scale;
+  vkCmdPushConstants(p->commands, p->r->programs.mesh_layout, PUSH_STAGES, 0, sizeof *block, block);
+  vkCmdSetCullMode(p->commands, culled);
+  draw_chunks(p, item);
+}
+
+static void draw(const pass *p, const draw_item *item, struct draw_block *block, draw_faces faces) {
+  const bool mirrored = affine_determinant(&item->transform) < 0;
+  for (int i = 0; i < 3; i++) {
+    for (int k = 0; k < 4; k++)
+      block->to_eye[i][k] = (float)(item->transform.m[i][k] - (k == 3 ? p->through.eye[i] : 0));
+  }
+  block->layers = item->layers;
+  block->mirror = mirrored ? -1 : 1;
+  vkCmdSetFrontFace(p->commands, mirrored ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE);
+
+  const bool both = faces == DRAW_ALL || (p->r->surfaces.all[item->material].kind & KIND_DOUBLE_SIDED);
+  if (both && faces == DRAW_BLENDED) draw_side(p, item, block, VK_CULL_MODE_FRONT_BIT, 1);
+  draw_side(p, item, block, both && faces != DRAW_BLENDED ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT, 1);
+  if (!both && faces == DRAW_SEALED) draw_side(p, item, block, VK_CULL_MODE_FRONT_BIT, BACK_DEPTH_SCALE);
+}
+
+static bool start_drawing(pass *p, program which, uint32_t features, struct draw_block *block) {
+  if (!pass_bind(p, which, features)) return false;
+  vkCmdBindVertexBuffers(p->commands, 0, 1, &p->r->shapes.vertices.buffer, &(VkDeviceSize){0});
+  vkCmdBindIndexBuffer(p->commands, p->r->shapes.indices.buffer, 0, VK_INDEX_TYPE_UINT32);
+  double rows[4][4];
+  lens_clip_rows(&p->through, rows);
+  for (int i = 0; i < 16; i++) block->to_clip[i / 4][i % 4] = (float)rows[i / 4][i % 4];
+  return true;
+}
+
+void draws_record(pass *p, program which, uint32_t features, uint32_t kinds, uint32_t except, draw_faces faces) {
+  const renderer *r = p->r;
+  const bool needs_material = which != PROGRAM_DEPTH || features;
+  const material *last = NULL;
+  struct draw_block block = {0};
+  for (uint32_t i = 0; i < r->item_count; i++) {
+    const draw_item *item = &r->items[faces == DRAW_BLENDED ? r->item_count - 1 - i : i];
+    const material *m = &r->surfaces.all[item->material];
+    if (!(m->kind & kinds) || (m->kind & except)) continue;
+    if (!last && !start_drawing(p, which, features, &block)) return;
+    if (needs_material && m != last) {
+      vkCmdBindDescriptorSets(p->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, r->programs.mesh_layout, 2, 1, &m->set, 0,
+                              NULL);
+    }
+    last = m;
+    draw(p, item, &block, faces);
+  }
+}

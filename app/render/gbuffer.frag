@@ -1,0 +1,13 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "render/material.glsl"
+
+layout(location = 0) out vec4 glow;
+layout(location = 1) out uvec4 shape;
+layout(location = 2) out uvec2 extra;
+
+void main() {
+  vec4 base = base_colour();
+  pack_surface(material_surface(base.rgb), glow, shape, extra);
+  if (HAS(FEATURE_CUTOUT) && !is_solid(base.a)) discard;
+}

@@ -1,0 +1,28 @@
+#version 450
+// Blended and transmissive surfaces: the target becomes `added + passed * target`.
+#extension GL_GOOGLE_include_directive : require
+#include "render/material.glsl"
+#include "render/shade.glsl"
+
+layout(early_fragment_tests) in;
+
+layout(location = 0, index = 0) out vec4 added;
+layout(location = 0, index = 1) out vec4 passed;
+
+void main() {
+  vec4 base = base_colour();
+  Surface s = material_surface(base.rgb);
+  float through = transmission();
+  // A blended surface's solid parts were drawn with the opaque ones.
+  float alpha = material_is(MATERIAL_BLEND) ? (is_solid(base.a) ? 0.0 : min(base.a, 1.0)) : float(is_solid(base.a));
+  if (alpha <= 0.0) discard;
+
+  // Low alpha on a non-metal means clear glass, which reflects in full, until it is nearly zero.
+  float present = s.lit ? mix(min(10.0 * alpha, 1.0), alpha, s.metallic) : alpha;
+  float body = alpha / present;
+  s.emission *= body;
+  Shaded shaded = unlit(s);
+  if (HAS(FEATURE_LIT) && s.lit) shaded = shade(s, gather(s), body * (1.0 - through));
+  added = vec4(present * shaded.colour, 0);
+  passed = vec4(1.0 - present + present * shaded.entering * mix(vec3(1), through * s.base, body), 1);
+}

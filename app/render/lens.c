@@ -1,0 +1,109 @@
+#include "render/lens.h"
+
+#include <math.h>
+#include <string.h>
+
+void lens_axes(const double forward[3], const double *up, double axes[3][3]) {
+  memcpy(axes[2], forward, sizeof axes[2]);
+  if (dvec_normalize(axes[2]) == 0) axes[2][2] = -1;
+  const double *upright = fabs(axes[2][1]) < 0.99 ? (const double[]){0, 1, 0} : (const double[]){0, 0, -1};
+  dvec_cross(axes[2], up ? up : upright, axes[0]);
+  if (dvec_normalize(axes[0]) < 1e-9) {
+    dvec_cross(axes[2], upright, axes[0]);
+    dvec_normalize(axes[0]);
+  }
+  dvec_cross(axes[0], axes[2], axes[1]);
+}
+
+double lens_near(const scene *level) {
+  const double size = level->instance_count ? aabb_diagonal(&level->bounds) : 0;
+  return size > 0 ? fmin(2e-4 * size, 0.01 * scene_metre(level)) : 0.01;
+}
+
+void lens_span(const aabb *box, const double origin[3], const double axis[3], double span[2]) {
+  span[0] = span[1] = 0;
+  for (int k = 0; k < 3; k++) {
+    const double low = (box->low[k] - origin[k]) * axis[k];
+    const double high = (box->high[k] - origin[k]) * axis[k];
+    span[0] += fmin(low, high);
+    span[1] += fmax(low, high);
+  }
+}
+
+lens lens_from_camera(const scene_camera *camera, double aspect, const scene *level) {
+  lens l = {.near = lens_near(level), .orthographic = camera->fov == 0};
+  memcpy(l.eye, camera->position, sizeof l.eye);
+  lens_axes(camera->forward, camera->up, l.axes);
+  l.half[1] = l.orthographic ? camera->half_height : tan(camera->fov / 2);
+  l.half[0] = l.half[1] * aspect;
+  if (l.orthographic) {
+    double span[2] = {0, 0};
+    if (level->instance_count) lens_span(&level->bounds, l.eye, l.axes[2], span);
+    l.far = 2 * fmax(span[1], l.half[1]) + l.near;
+  }
+  return l;
+}
+
+// The rows of the projection, whose input is (right, up, forward, 1).
+static void projection_rows(const lens *l, double rows[4][4]) {
+  memset(rows, 0, 4 * sizeof *rows);
+  const int w = l->orthographic ? 3 : 2;
+  rows[0][0] = 1 / l->half[0];
+  rows[1][1] = -1 / l->half[1];
+  rows[0][w] = -l->shift[0];
+  rows[1][w] = -l->shift[1];
+  rows[2][2] = l->orthographic ? -1 / (l->far - l->near) : 0;
+  rows[2][3] = l->orthographic ? l->far / (l->far - l->near) : l->near;
+  rows[3][w] = 1;
+}
+
+void lens_clip_rows(const lens *l, double rows[4][4]) {
+  double p[4][4];
+  projection_rows(l, p);
+  for (int i = 0; i < 4; i++) {
+    for (int k = 0; k < 3; k++)
+      rows[i][k] = p[i][0] * l->axes[0][k] + p[i][1] * l->axes[1][k] + p[i][2] * l->axes[2][k];
+    rows[i][3] = p[i][3];
+  }
+}
+
+spc_vk_camera lens_for_probes(const lens *l) {
+  spc_vk_camera camera = {.view[15] = 1};
+  double p[4][4];
+  projection_rows(l, p);
+  memcpy(camera.eye, l->eye, sizeof camera.eye);
+  for (int i = 0; i < 4; i++) {
+    const double sign = i == 2 ? -1 : 1;  // view space looks down -Z
+    for (int k = 0; k < 4; k++) camera.projection[4 * i + k] = (float)(sign * p[k][i]);
+    for (int k = 0; k < 3 && i < 3; k++) camera.view[4 * k + i] = (float)(sign * l->axes[i][k]);
+  }
+  return camera;
+}
+
+frustum lens_frustum(const lens *l, const affine *to_world) {
+  const affine m = to_world ? *to_world : affine_identity();
+  double rows[4][4];
+  lens_clip_rows(l, rows);
+  frustum f = {0};
+  for (int side = 0; side < 4; side++) {
+    const double sign = side & 1 ? -1 : 1;
+    double *plane = f.planes[side];
+    plane[3] = rows[3][3] + sign * rows[side / 2][3];
+    for (int i = 0; i < 3; i++) {
+      const double n = rows[3][i] + sign * rows[side / 2][i];
+      for (int k = 0; k < 3; k++) plane[k] += n * m.m[i][k];
+      plane[3] += n * (m.m[i][3] - l->eye[i]);
+    }
+  }
+  return f;
+}
+
+bool frustum_meets(const frustum *f, const aabb *box) {
+  for (int side = 0; side < 4; side++) {
+    const double *plane = f->planes[side];
+    double most = plane[3];
+    for (int k = 0; k < 3; k++) most += plane[k] * (plane[k] > 0 ? box->high[k] : box->low[k]);
+    if (most < 0) return false;
+  }
+  return true;
+}

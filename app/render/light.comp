@@ -1,0 +1,45 @@
+#version 450
+// Lights the G-buffer. An invocation takes a square block of samples, which share one lookup.
+#extension GL_GOOGLE_include_directive : require
+#include "render/shade.glsl"
+#include "render/target.glsl"
+
+layout(local_size_x = GROUP_SIZE, local_size_y = GROUP_SIZE) in;
+
+Surface surface_at(ivec2 pixel, float depth) {
+  return unpack_surface(sample_position(vec2(pixel) + 0.5, depth), imageLoad(glow_image, pixel),
+                        imageLoad(shape_image, pixel), texelFetch(extra_image, pixel, 0).xy);
+}
+
+// Sample 0 is the block's middle.
+ivec2 block_sample(int i) {
+  int side = int(frame.block);
+  ivec2 within = (ivec2(i, i >> findLSB(side)) + side / 2) & (side - 1);
+  return clamp_to_target(ivec2(gl_GlobalInvocationID.xy) * side + within);
+}
+
+void main() {
+  if (!in_target(ivec2(gl_GlobalInvocationID.xy * frame.block))) return;
+  int count = int(frame.block * frame.block);
+  int first_lit = 0;
+  for (; first_lit < count; first_lit++) {
+    ivec2 pixel = block_sample(first_lit);
+    if (is_surface(depth_at(pixel)) && packed_is_lit(imageLoad(glow_image, pixel))) break;
+  }
+  Ambient ambient = Ambient(vec3(0), vec3(0), 0.0, vec3(0));
+  if (first_lit < count) ambient = gather(surface_at(block_sample(first_lit), depth_at(block_sample(first_lit))));
+
+  for (int i = 0; i < count; i++) {
+    ivec2 pixel = block_sample(i);
+    float depth = depth_at(pixel);
+    if (!is_surface(depth)) continue;
+    Surface s = surface_at(pixel, depth);
+    Shaded shaded = unlit(s);
+    if (s.lit) shaded = shade(s, ambient, 1.0);
+    imageStore(colour_image, pixel, vec4(shaded.colour, 1));
+    if (HAS(FEATURE_SSR)) {
+      imageStore(glow_image, pixel, shaded.reflected);
+      imageStore(shape_image, pixel, shaded.mirror);
+    }
+  }
+}

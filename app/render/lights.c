@@ -1,0 +1,215 @@
+#include "render/lights.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "render/textures.h"
+
+enum { MAX_LIGHTS = 4096, MIN_TILE = 32 };
+static const double FINEST_CASCADE = 32;  // metres across
+static const double WIDEST_SPOT = 1.0;    // radians from the axis; a wider one takes a cube
+
+static bool is_sun(const scene_light *light) { return light->type == SCENE_LIGHT_DIRECTIONAL; }
+
+static bool has_cube(const scene_light *light) {
+  return light->type == SCENE_LIGHT_POINT || (light->type == SCENE_LIGHT_SPOT && light->outer_angle > WIDEST_SPOT);
+}
+
+static uint32_t tiles_of(const lights *l, const scene_light *light) {
+  if (is_sun(light)) return l->cascades;
+  return has_cube(light) ? 6 : 1;
+}
+
+static uint32_t count_cascades(const scene *level) {
+  const double ratio = aabb_diagonal(&level->bounds) / (FINEST_CASCADE * scene_metre(level));
+  return ratio <= 1.5 ? 1 : (uint32_t)fmin(1 + ceil(log(ratio) / log(4)), SUN_CASCADES);
+}
+
+// Gives the suns, or the lamps, the largest tiles that fit a square of the atlas, from row `*top` on.
+static void lay_out(lights *l, const scene *level, bool suns, uint32_t *top) {
+  const uint32_t first = l->tile_count;
+  for (uint32_t i = 0; i < level->light_count; i++) {
+    if (is_sun(&level->lights[i]) != suns) continue;
+    l->first_tile[i] = l->tile_count;
+    l->tile_count += tiles_of(l, &level->lights[i]);
+    l->suns += suns;
+  }
+  const uint32_t count = l->tile_count - first;
+  uint32_t size = suns ? 2048 : 512;
+  while (size > MIN_TILE && count > (SHADOW_ATLAS_WIDTH / size) * (SHADOW_ATLAS_WIDTH / size)) size /= 2;
+  const uint32_t across = SHADOW_ATLAS_WIDTH / size;
+  const uint32_t row = (*top + size - 1) / size;
+  for (uint32_t i = 0; i < count; i++) l->tiles[first + i] = (shadow_tile){.index = row * across + i, .size = size};
+  if (count) *top = (row + (count + across - 1) / across) * size;
+}
+
+static bool make_atlas(gpu *g, lights *l, uint32_t height, fault *why) {
+  const gpu_image_desc atlas = {.format = VK_FORMAT_D32_SFLOAT,
+                                .width = height ? SHADOW_ATLAS_WIDTH : 1,
+                                .height = height ? height : 1,
+                                .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT};
+  const VkSamplerCreateInfo sampler = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                       .magFilter = VK_FILTER_LINEAR,
+                                       .minFilter = VK_FILTER_LINEAR,
+                                       .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                       .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                       .compareEnable = VK_TRUE,
+                                       .compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL};
+  return textures_make_image(g, &atlas, NULL, 0, &l->atlas, why) &&
+         gpu_ok(vkCreateSampler(g->device, &sampler, NULL, &l->sampler), "making a sampler", why);
+}
+
+bool lights_create(gpu *g, const scene *level, const double heart[3], lights *made, fault *why) {
+  if (level->light_count > MAX_LIGHTS) {
+    return fault_set(why, "the scene has %u lights; the most that can be drawn is %d", level->light_count, MAX_LIGHTS);
+  }
+  const size_t count = level->light_count + 1;
+  made->tiles = calloc(6 * count, sizeof *made->tiles);
+  made->first_tile = calloc(count, sizeof *made->first_tile);
+  made->records = calloc(count, sizeof *made->records);
+  if (!made->tiles || !made->first_tile || !made->records) return fault_set(why, "out of memory for the lights");
+  memcpy(made->heart, heart, sizeof made->heart);
+  made->cascades = count_cascades(level);
+  uint32_t height = 0;
+  lay_out(made, level, true, &height);
+  lay_out(made, level, false, &height);
+  return make_atlas(g, made, height, why) &&
+         gpu_create_buffer(g, count * sizeof *made->records, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, GPU_DEVICE,
+                           &made->buffer, why);
+}
+
+void lights_destroy(gpu *g, lights *l) {
+  vkDestroySampler(g->device, l->sampler, NULL);
+  gpu_destroy_image(g, &l->atlas);
+  gpu_destroy_buffer(g, &l->buffer);
+  free(l->tiles);
+  free(l->first_tile);
+  free(l->records);
+  *l = (lights){0};
+}
+
+static void axes_of(const scene_light *light, double axes[3][3]) {
+  const double direction[3] = {light->direction[0], light->direction[1], light->direction[2]};
+  lens_axes(light->type == SCENE_LIGHT_POINT ? (double[]){0, 0, -1} : direction, NULL, axes);
+}
+
+static double with_margin(double half, uint32_t size) { return half * size / (size - 2.0 * SHADOW_MARGIN); }
+
+// The first cascade holds the scene. Each finer one lies on a grid about the scene's heart, at the
+// node nearest the eye, so that it depends on the eye alone and seldom moves.
+static lens aim_cascade(const lights *l, const scene *level, const scene_light *sun, uint32_t cascade,
+                        const double eye[3], uint32_t size) {
+  lens from = {.orthographic = true};
+  axes_of(sun, from.axes);
+  const double whole = fmax(aabb_diagonal(&level->bounds), lens_near(level));
+  const double finest = FINEST_CASCADE * scene_metre(level);
+  const double width = cascade ? whole * pow(finest / whole, (double)cascade / (l->cascades - 1)) : 0;
+  const double offset[3] = {eye[0] - l->heart[0], eye[1] - l->heart[1], eye[2] - l->heart[2]};
+  double half = lens_near(level);
+  memcpy(from.eye, l->heart, sizeof from.eye);
+  for (int i = 0; i < 3; i++) {
+    double span[2];
+    lens_span(&level->bounds, l->heart, from.axes[i], span);
+    double centre = (span[0] + span[1]) / 2;
+    if (i < 2 && cascade) centre = round(dvec_dot(offset, from.axes[i]) / (width / 2)) * (width / 2);
+    if (i < 2) half = fmax(half, (cascade ? width : span[1] - span[0]) / 2);
+    for (int k = 0; k < 3; k++) from.eye[k] += centre * from.axes[i][k];
+  }
+  from.half[0] = from.half[1] = with_margin(half, size);
+  from.near = -whole;
+  from.far = whole;
+  return from;
+}
+
+// A cube's faces are turned as to_cube_face in lights.glsl expects.
+static lens aim_lamp(const scene *level, const scene_light *lamp, uint32_t face, uint32_t size) {
+  lens from = {.near = lens_near(level)};
+  double axes[3][3];
+  axes_of(lamp, axes);
+  memcpy(from.eye, lamp->position, sizeof from.eye);
+  const uint32_t forward = has_cube(lamp) ? face / 2 : 2;
+  for (uint32_t i = 0; i < 3; i++) {
+    const double sign = i == 2 && (face & 1) ? -1 : 1;
+    for (int k = 0; k < 3; k++) from.axes[i][k] = sign * axes[(forward + 1 + i) % 3][k];
+  }
+  from.half[0] = from.half[1] = with_margin(has_cube(lamp) ? 1 : fmax(tan((double)lamp->outer_angle), 1e-3), size);
+  return from;
+}
+
+static bool same_place(const lens *a, const lens *b) {
+  return a->eye[0] == b->eye[0] && a->eye[1] == b->eye[1] && a->eye[2] == b->eye[2] && a->half[0] == b->half[0];
+}
+
+void lights_aim(lights *l, const scene *level, const double eye[3]) {
+  for (uint32_t i = 0; i < level->light_count; i++) {
+    const scene_light *light = &level->lights[i];
+    for (uint32_t k = 0; k < tiles_of(l, light); k++) {
+      shadow_tile *tile = &l->tiles[l->first_tile[i] + k];
+      const lens from =
+          is_sun(light) ? aim_cascade(l, level, light, k, eye, tile->size) : aim_lamp(level, light, k, tile->size);
+      tile->stale |= !same_place(&from, &tile->from);
+      tile->from = from;
+    }
+  }
+}
+
+static void describe_sun(const lights *l, const shadow_tile *tiles, const double eye[3], struct light_block *record) {
+  for (uint32_t k = 0; k < SUN_CASCADES; k++) {
+    const shadow_tile *tile = &tiles[k < l->cascades ? k : l->cascades - 1];
+    const lens *from = &tile->from;
+    const double centre[3] = {from->eye[0] - eye[0], from->eye[1] - eye[1], from->eye[2] - eye[2]};
+    for (int i = 0; i < 2; i++) record->cascades[k][i] = (float)dvec_dot(centre, from->axes[i]);
+    record->cascades[k][2] = (float)(1 / from->half[0]);
+    record->cascades[k][3] = (float)tile->index;
+    record->depth[0] = (float)((from->far + dvec_dot(centre, from->axes[2])) / (from->far - from->near));
+    record->depth[1] = (float)(-1 / (from->far - from->near));
+  }
+}
+
+static void describe_lamp(const scene_light *lamp, const lens *from, const double eye[3], struct light_block *record) {
+  const bool spot = lamp->type == SCENE_LIGHT_SPOT;
+  const float steepness = spot ? 1 / fmaxf(cosf(lamp->inner_angle) - cosf(lamp->outer_angle), 1e-3F) : 0;
+  for (int k = 0; k < 3; k++) record->position[k] = (float)(lamp->position[k] - eye[k]);
+  record->position[3] = lamp->range > 0 ? 1 / lamp->range : 0;
+  record->intensity[3] = has_cube(lamp);
+  record->axes[0][3] = steepness;
+  record->axes[1][3] = spot ? -cosf(lamp->outer_angle) * steepness : 1;
+  record->axes[2][3] = (float)from->half[0];
+  record->depth[0] = (float)from->near;
+}
+
+static struct light_block describe(const lights *l, const scene_light *light, const shadow_tile *tiles,
+                                   const double eye[3]) {
+  struct light_block record = {.tile = tiles->index, .tile_size = tiles->size};
+  double axes[3][3];
+  axes_of(light, axes);
+  for (int i = 0; i < 9; i++) record.axes[i / 3][i % 3] = (float)axes[i / 3][i % 3];
+  memcpy(record.intensity, light->intensity, sizeof light->intensity);
+  if (is_sun(light))
+    describe_sun(l, tiles, eye, &record);
+  else
+    describe_lamp(light, &tiles->from, eye, &record);
+  return record;
+}
+
+static bool reaches(const scene_light *light, const frustum *view) {
+  aabb box;
+  for (int k = 0; k < 3; k++) {
+    box.low[k] = light->position[k] - light->range;
+    box.high[k] = light->position[k] + light->range;
+  }
+  return is_sun(light) || light->range <= 0 || frustum_meets(view, &box);
+}
+
+uint32_t lights_list(lights *l, const scene *level, const lens *view) {
+  const frustum sides = lens_frustum(view, NULL);
+  uint32_t suns = 0;
+  uint32_t count = l->suns;
+  for (uint32_t i = 0; i < level->light_count; i++) {
+    const scene_light *light = &level->lights[i];
+    if (!reaches(light, &sides)) continue;
+    l->records[is_sun(light) ? suns++ : count++] = describe(l, light, &l->tiles[l->first_tile[i]], view->eye);
+  }
+  return count;
+}

@@ -1,0 +1,73 @@
+// Punctual lights (KHR_lights_punctual) and their shadows, which are tiles of one atlas.
+#include "render/frame.glsl"
+
+layout(set = 0, binding = 1, std430) readonly buffer Lights { light_block lights[]; };
+layout(set = 0, binding = 6) uniform sampler2DShadow shadow_atlas;
+
+// `at` runs from -1 to 1 across the tile. Four bilinear taps make a tent 3 texels wide.
+float shadow_tile(uint tile, uint size, vec2 at, float depth) {
+  uint along = tile * size;
+  vec2 corner = vec2(along % SHADOW_ATLAS_WIDTH, along / SHADOW_ATLAS_WIDTH * size);
+  vec2 texel = corner + clamp((vec2(0.5, -0.5) * at + 0.5) * float(size), 1.5, float(size) - 1.5);
+  vec2 unit = 1.0 / vec2(textureSize(shadow_atlas, 0));
+  float lit = 0.0;
+  for (int tap = 0; tap < 4; tap++) {
+    lit += textureLod(shadow_atlas, vec3((texel + vec2(tap & 1, tap >> 1) - 0.5) * unit, depth), 0.0);
+  }
+  return 0.25 * lit;
+}
+
+// Texels to lift a point along its normal, so that no tap finds its own plane above it. A bias
+// towards the light would let light through thin walls instead.
+float shadow_lift(vec3 facing, vec3 to_light) {
+  float cosine = dot(facing, to_light);
+  return 0.3 + 1.8 * sqrt(max(1.0 - cosine * cosine, 0.0));
+}
+
+mat3 light_axes(uint i) { return mat3(lights[i].axes[0].xyz, lights[i].axes[1].xyz, lights[i].axes[2].xyz); }
+
+vec3 sun_light(uint i, vec3 position, vec3 facing, out vec3 to_light) {
+  mat3 axes = light_axes(i);
+  to_light = -axes[2];
+  vec3 local = position * axes;
+  float size = float(lights[i].tile_size);
+  vec4 cascade = lights[i].cascades[0];
+  for (int k = 1; k < SUN_CASCADES; k++) {
+    vec4 finer = lights[i].cascades[k];
+    vec2 at = abs(local.xy - finer.xy) * finer.z;
+    if (max(at.x, at.y) < 1.0 - 4.0 * SHADOW_MARGIN / size) cascade = finer;
+  }
+  local += facing * axes * (shadow_lift(facing, to_light) * 2.0 / (cascade.z * size));
+  float depth = lights[i].depth.x + lights[i].depth.y * local.z;
+  vec2 at = (local.xy - cascade.xy) * cascade.z;
+  return lights[i].intensity.rgb * shadow_tile(uint(cascade.w), lights[i].tile_size, at, depth);
+}
+
+// Turns a point into the frame of its cube face, which it returns. lights.c aims the faces so.
+uint to_cube_face(inout vec3 p) {
+  vec3 size = abs(p);
+  uint axis = size.x >= max(size.y, size.z) ? 0u : size.y >= size.z ? 1u : 2u;
+  p = axis == 0u ? p.yzx : axis == 1u ? p.zxy : p;
+  uint face = 2u * axis + uint(p.z < 0.0);
+  p.z = abs(p.z);
+  return face;
+}
+
+vec3 lamp_light(uint i, vec3 position, vec3 facing, out vec3 to_light) {
+  mat3 axes = light_axes(i);
+  vec3 offset = position - lights[i].position.xyz;
+  float distance = max(length(offset), lights[i].depth.x);
+  to_light = -offset / distance;
+  float cone = clamp(-dot(to_light, axes[2]) * lights[i].axes[0].w + lights[i].axes[1].w, 0.0, 1.0);
+  float part = distance * lights[i].position.w;
+  float falloff = cone * cone * max(1.0 - part * part * part * part, 0.0) / (distance * distance);
+
+  float half_width = lights[i].axes[2].w;
+  float texel = 2.0 * half_width * distance / float(lights[i].tile_size);
+  vec3 local = (offset + facing * (shadow_lift(facing, to_light) * texel)) * axes;
+  uint tile = lights[i].tile;
+  if (lights[i].intensity.w != 0.0) tile += to_cube_face(local);
+  float z = max(local.z, lights[i].depth.x);
+  float lit = shadow_tile(tile, lights[i].tile_size, local.xy / (z * half_width), lights[i].depth.x / z);
+  return lights[i].intensity.rgb * falloff * lit;
+}

@@ -1,0 +1,39 @@
+// Punctual lights, and where their shadows lie in one atlas. See lights.glsl.
+#ifndef APP_RENDER_LIGHTS_H
+#define APP_RENDER_LIGHTS_H
+
+#include "gpu/resource.h"
+#include "render/blocks.h"
+#include "render/lens.h"
+
+typedef struct shadow_tile {
+  lens from;
+  uint32_t index;  ///< counting tiles of this size along the atlas's rows
+  uint32_t size;
+  bool stale;  ///< it must be drawn again
+} shadow_tile;
+
+typedef struct lights {
+  shadow_tile *tiles;    ///< each light's, suns first
+  uint32_t *first_tile;  ///< for each of the scene's lights
+  uint32_t tile_count;
+  uint32_t suns;
+  uint32_t cascades;
+  double heart[3];              ///< what cascades centre on while the eye is near it
+  struct light_block *records;  ///< for one view
+  gpu_buffer buffer;
+  gpu_image atlas;
+  VkSampler sampler;
+} lights;
+
+/// After a failure, the caller still destroys them.
+bool lights_create(gpu *g, const scene *level, const double heart[3], lights *made, fault *why);
+void lights_destroy(gpu *g, lights *l);
+
+/// Aims every shadow tile for a view from `eye`, and marks as stale those that moved.
+void lights_aim(lights *l, const scene *level, const double eye[3]);
+
+/// Fills `records` with the suns and then the lamps that reach into the view. Returns how many.
+uint32_t lights_list(lights *l, const scene *level, const lens *view);
+
+#endif

@@ -1,0 +1,153 @@
+// The steps that captures and views share.
+#include <math.h>
+
+#include "render/renderer.h"
+
+pass pass_make(renderer *r, VkCommandBuffer commands, const target *to, fault *why) {
+  pass p = {.r = r, .commands = commands, .to = to, .frame.block = 1, .why = why};
+  p.constants[CONSTANT_SLOTS] = r->surfaces.slots;
+  p.constants[CONSTANT_FEATURES] = FEATURE_SHADING | (r->lamps.suns ? FEATURE_SUNS : 0) |
+                                   (r->level->light_count > r->lamps.suns ? FEATURE_LAMPS : 0) |
+                                   (r->heavens.filtered.mips ? FEATURE_SKY_CUBE : 0);
+  return p;
+}
+
+static void upload(VkCommandBuffer commands, const gpu_buffer *to, const void *data, size_t bytes) {
+  const size_t most = 65536;  // vkCmdUpdateBuffer's limit
+  gpu_barrier(commands);
+  for (size_t done = 0; done < bytes; done += most) {
+    vkCmdUpdateBuffer(commands, to->buffer, done, bytes - done < most ? bytes - done : most, (const char *)data + done);
+  }
+  gpu_barrier(commands);
+}
+
+static uint32_t count_pools(const spc_set *set) {
+  uint32_t count = 0;
+  while (count < SPC_MAX_POOLS &&
+         spc_get_pool(set, count, &(spc_pool_info){.size = sizeof(spc_pool_info)}, NULL) == SPC_OK)
+    count++;
+  return count;
+}
+
+void pass_prepare(pass *p, const render_probes *probes, spc_view_desc *view, bool clusters) {
+  renderer *r = p->r;
+  const uint32_t pools = probes && view->max_blend ? count_pools(probes->set) : 0;
+  const spc_vk_camera camera = lens_for_probes(&p->through);
+  spc_vk_view table = {0};
+  spc_error error;
+  for (int k = 0; k < 3; k++) view->origin[k] = p->through.eye[k];
+  view->no_sky = r->heavens.none;
+  const spc_result result = spc_vk_prepare_view((probes ? probes : &r->no_probes)->vk, p->commands, view,
+                                                clusters && pools ? &camera : NULL, &table, &error);
+  p->failed |= !library_ok(result, &error, p->why);
+  p->probes = table.set;
+  p->constants[CONSTANT_FEATURES] |= pools ? FEATURE_PROBES : 0;
+  p->constants[CONSTANT_POOLS] = pools;
+  p->constants[CONSTANT_PARALLAX] = view->parallax == SPC_PARALLAX_DISTANCE ? view->parallax : SPC_PARALLAX_SHAPE;
+  p->frame.max_steps = view->max_steps ? view->max_steps : 1;
+
+  shadows_update(p);
+  p->frame.suns = r->lamps.suns;
+  p->frame.lights = lights_list(&r->lamps, r->level, &p->through);
+  upload(p->commands, &r->lamps.buffer, r->lamps.records, p->frame.lights * sizeof *r->lamps.records);
+}
+
+void pass_upload_frame(pass *p) {
+  const lens *l = &p->through;
+  const sky *heavens = &p->r->heavens;
+  struct frame_block *frame = &p->frame;
+  for (int k = 0; k < 3; k++) {
+    frame->right[k] = (float)l->axes[0][k];
+    frame->up[k] = (float)l->axes[1][k];
+    frame->forward[k] = (float)l->axes[2][k];
+    frame->sky[k] = heavens->scale[k];
+  }
+  frame->right[3] = (float)l->half[0];
+  frame->up[3] = (float)l->half[1];
+  frame->forward[3] = l->orthographic;
+  frame->pixels[0] = (float)p->size.width;
+  frame->pixels[1] = (float)p->size.height;
+  for (int k = 0; k < 2; k++) frame->pixels[2 + k] = (float)l->shift[k] * frame->pixels[k] / 2;
+  frame->near = (float)l->near;
+  frame->far = (float)l->far;
+  frame->reach = (float)aabb_diagonal(&p->r->level->bounds);
+  frame->sky[3] = (float)heavens->filtered.mips - 1;
+  frame->filtered_scale = heavens->filtered.scale;
+  // Samples sparser than the sky's texels could step over its sun.
+  frame->sky_lod = l->orthographic ? 0 : (float)fmax(log2(l->half[1] * heavens->sharp.desc.width / p->size.height), 0);
+  upload(p->commands, &p->r->frame, frame, sizeof *frame);
+}
+
+bool pass_bind(pass *p, program which, uint32_t features) {
+  pipelines *programs = &p->r->programs;
+  uint32_t constants[CONSTANT_COUNT];
+  for (int i = 0; i < CONSTANT_COUNT; i++) constants[i] = p->constants[i] | (i == CONSTANT_FEATURES ? features : 0);
+  VkPipeline handle = VK_NULL_HANDLE;
+  p->failed = p->failed || !pipelines_find(p->r->g, programs, which, constants, &handle, p->why);
+  if (p->failed) return false;
+  const bool mesh = which <= PROGRAM_GLASS;
+  const VkPipelineBindPoint point =
+      which >= PROGRAM_LIGHT ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
+  const VkDescriptorSet sets[] = {p->r->world, p->probes, p->to->set};
+  const bool reads_target = which >= PROGRAM_MASK;
+  vkCmdBindPipeline(p->commands, point, handle);
+  vkCmdBindDescriptorSets(p->commands, point, mesh ? programs->mesh_layout : programs->screen_layout, 0,
+                          reads_target ? 3 : 2, sets, 0, NULL);
+  return true;
+}
+
+void pass_begin_in(pass *p, const VkRenderingInfo *attachments, VkRect2D area) {
+  VkRenderingInfo info = *attachments;
+  info.sType = VK_STRUCTURE_TYPE_RENDERING_INFO;
+  info.renderArea = area;
+  info.layerCount = 1;
+  const VkViewport viewport = {
+      (float)area.offset.x, (float)area.offset.y, (float)area.extent.width, (float)area.extent.height, 0, 1};
+  vkCmdBeginRendering(p->commands, &info);
+  vkCmdSetViewport(p->commands, 0, 1, &viewport);
+  vkCmdSetScissor(p->commands, 0, 1, &area);
+}
+
+VkRenderingAttachmentInfo pass_attachment(const gpu_image *image, bool clear) {
+  return (VkRenderingAttachmentInfo){.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                     .imageView = image->view,
+                                     .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                     .loadOp = clear ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD,
+                                     .storeOp = VK_ATTACHMENT_STORE_OP_STORE};
+}
+
+void pass_begin(pass *p, const target_image *images, uint32_t count, bool clear_depth) {
+  VkRenderingAttachmentInfo colours[TARGET_IMAGES];
+  for (uint32_t i = 0; i < count; i++) colours[i] = pass_attachment(&p->to->images[images[i]], false);
+  const VkRenderingAttachmentInfo depth = pass_attachment(&p->to->images[TARGET_DEPTH], clear_depth);
+  pass_begin_in(
+      p, &(VkRenderingInfo){.colorAttachmentCount = count, .pColorAttachments = colours, .pDepthAttachment = &depth},
+      (VkRect2D){.extent = p->size});
+}
+
+void pass_end(pass *p) {
+  vkCmdEndRendering(p->commands);
+  gpu_barrier(p->commands);
+}
+
+void pass_dispatch(pass *p, program which) {
+  if (!pass_bind(p, which, FEATURE_LIT)) return;
+  const uint32_t span = GROUP_SIZE * p->frame.block;
+  vkCmdDispatch(p->commands, (p->size.width + span - 1) / span, (p->size.height + span - 1) / span, 1);
+  gpu_barrier(p->commands);
+}
+
+void pass_deferred(pass *p, bool clear_depth, bool backs) {
+  const draw_faces faces = backs ? DRAW_SEALED : DRAW_FRONTS;
+  pass_begin(p, (target_image[]){TARGET_GLOW, TARGET_SHAPE, TARGET_EXTRA}, 3, clear_depth);
+  draws_record(p, PROGRAM_GBUFFER, 0, KIND_SOLID, 0, faces);
+  draws_record(p, PROGRAM_GBUFFER, FEATURE_CUTOUT, KIND_CUTOUT, 0, faces);
+  pass_end(p);
+  pass_dispatch(p, PROGRAM_LIGHT);
+}
+
+void pass_begin_finish(pass *p) {
+  pass_begin(p, (target_image[]){TARGET_COLOUR}, 1, false);
+  if (pass_bind(p, PROGRAM_SKY, 0)) vkCmdDraw(p->commands, 3, 1, 0, (uint32_t)DEPTH_SKY);
+  draws_record(p, PROGRAM_GLASS, FEATURE_LIT, KIND_GLASS, 0, DRAW_BLENDED);
+}

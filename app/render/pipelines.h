@@ -1,0 +1,49 @@
+// The renderer's pipelines, each compiled when first used and specialised for what the scene needs.
+// Set 0 is the world's, set 1 the probes', and set 2 a material's or a target's.
+#ifndef APP_RENDER_PIPELINES_H
+#define APP_RENDER_PIPELINES_H
+
+#include "gpu/kernel.h"
+#include "render/blocks.h"
+
+typedef enum program {
+  PROGRAM_DEPTH,
+  PROGRAM_GBUFFER,
+  PROGRAM_FORWARD,
+  PROGRAM_GLASS,  ///< the last that draws meshes
+  PROGRAM_SKY,
+  PROGRAM_LINES,
+  PROGRAM_MASK,
+  PROGRAM_LIGHT,  ///< the first compute shader
+  PROGRAM_RESOLVE,
+  PROGRAM_REMEMBER,
+  PROGRAM_SSR,
+  PROGRAM_ACCUMULATE,
+  PROGRAM_EDGES,
+  PROGRAM_COUNT,
+} program;
+
+#define PUSH_STAGES (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
+
+typedef struct pipeline {
+  struct pipeline *next;
+  uint32_t constants[CONSTANT_COUNT];
+  VkPipeline handle;
+} pipeline;
+
+typedef struct pipelines {
+  VkPipelineLayout mesh_layout;
+  VkPipelineLayout screen_layout;
+  pipeline *made[PROGRAM_COUNT];
+} pipelines;
+
+/// After a failure, the caller still destroys them.
+bool pipelines_create(gpu *g, VkDescriptorSetLayout world, VkDescriptorSetLayout surfaces, VkDescriptorSetLayout images,
+                      pipelines *made, fault *why);
+void pipelines_destroy(gpu *g, pipelines *all);
+
+/// Features and constants that the program ignores make no new pipeline.
+bool pipelines_find(gpu *g, pipelines *all, program which, const uint32_t constants[CONSTANT_COUNT], VkPipeline *found,
+                    fault *why);
+
+#endif

@@ -1,0 +1,103 @@
+#include "render/renderer.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "render/brdf.h"
+
+static bool make_brdf(renderer *r, fault *why) {
+  enum { TERMS = 2 * BRDF_SIZE * BRDF_SIZE };
+  float terms[TERMS];
+  uint16_t texels[TERMS];
+  brdf_table(BRDF_SIZE, terms);
+  for (int i = 0; i < TERMS; i++) texels[i] = (uint16_t)lrintf(UINT16_MAX * fminf(terms[i], 1));
+  const gpu_image_desc desc = {VK_FORMAT_R16G16_UNORM, BRDF_SIZE, BRDF_SIZE, .usage = VK_IMAGE_USAGE_SAMPLED_BIT};
+  return textures_make_image(r->g, &desc, texels, sizeof texels, &r->brdf, why);
+}
+
+static bool make_world_set(renderer *r, fault *why) {
+  gpu *g = r->g;
+  const sky *heavens = &r->heavens;
+  const bool filtered = heavens->filtered.mips > 0;
+  if (!gpu_create_buffer(g, sizeof(struct frame_block), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, GPU_DEVICE, &r->frame,
+                         why)) {
+    return false;
+  }
+  const gpu_binding bindings[] = {
+      gpu_uniform_buffer(&r->frame),
+      gpu_storage_buffer(&r->lamps.buffer),
+      gpu_sampled(r->brdf.view, g->linear),
+      gpu_sampled(heavens->sharp.view, g->linear),
+      gpu_sampled(filtered ? heavens->filtered.radiance.view : heavens->sharp.view, g->linear),
+      gpu_sampled(filtered ? heavens->filtered.irradiance.view : heavens->sharp.view, g->linear),
+      gpu_sampled(r->lamps.atlas.view, r->lamps.sampler)};
+  const uint32_t count = sizeof bindings / sizeof *bindings;
+  const VkShaderStageFlags stages = VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
+  return gpu_create_set_layout(g, bindings, count, stages, &r->world_layout, why) &&
+         gpu_create_set(g, r->world_layout, bindings, count, &r->world, why);
+}
+
+static bool make_lights(renderer *r, fault *why) {
+  double heart[3];
+  geometry_heart(&r->shapes, r->level, heart);
+  return lights_create(r->g, r->level, heart, &r->lamps, why);
+}
+
+bool render_create(gpu *device, const scene *level, const render_sky *background, renderer **made, fault *why) {
+  renderer *r = calloc(1, sizeof *r);
+  *made = NULL;
+  if (!r) return fault_set(why, "out of memory for the renderer");
+  r->g = device;
+  r->level = level;
+  const bool ok = geometry_create(device, level, &r->shapes, why) && make_lights(r, why) &&
+                  materials_create(device, level, &r->surfaces, why) &&
+                  sky_create(device, background, &r->heavens, why) && make_brdf(r, why) && make_world_set(r, why) &&
+                  target_create_layout(device, &r->target_layout, why) &&
+                  pipelines_create(device, r->world_layout, r->surfaces.layout, r->target_layout, &r->programs, why);
+  if (ok)
+    *made = r;
+  else
+    render_destroy(r);
+  return ok;
+}
+
+void render_destroy(renderer *r) {
+  if (!r) return;
+  gpu *g = r->g;
+  spc_vk_destroy_probes(r->no_probes.vk);
+  spc_destroy_set(r->no_probes.set);
+  target_destroy(g, &r->face_target);
+  target_destroy(g, &r->view_target);
+  pipelines_destroy(g, &r->programs);
+  gpu_destroy_set(g, r->world);
+  vkDestroyDescriptorSetLayout(g->device, r->world_layout, NULL);
+  vkDestroyDescriptorSetLayout(g->device, r->target_layout, NULL);
+  gpu_destroy_buffer(g, &r->frame);
+  gpu_destroy_image(g, &r->brdf);
+  sky_destroy(g, &r->heavens);
+  materials_destroy(g, &r->surfaces);
+  lights_destroy(g, &r->lamps);
+  geometry_destroy(g, &r->shapes);
+  free(r->items);
+  free(r);
+}
+
+void render_scene_moved(renderer *r) {
+  for (uint32_t i = 0; i < r->lamps.tile_count; i++) r->lamps.tiles[i].stale = true;
+}
+
+float render_peak_radiance(const renderer *r) {
+  // The narrowest captured highlight on a white metal, or white matte 10 cm from a lamp.
+  const float radiance_per_intensity = 32;
+  const float metre = (float)scene_metre(r->level);
+  float peak = fmaxf(r->heavens.peak, 1);
+  for (uint32_t i = 0; i < r->level->material_count; i++) peak = fmaxf(peak, r->surfaces.all[i].emission);
+  for (uint32_t i = 0; i < 3 * r->level->light_count; i++) {
+    const scene_light *light = &r->level->lights[i / 3];
+    const float falloff = light->type == SCENE_LIGHT_DIRECTIONAL ? 1 : 1 / (metre * metre);
+    peak = fmaxf(peak, radiance_per_intensity * falloff * light->intensity[i % 3]);
+  }
+  return peak;
+}
+
+float render_pool_scale(const renderer *r) { return encoding_scale(SPC_FORMAT_RGBA16F, render_peak_radiance(r)); }

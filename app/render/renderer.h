@@ -1,0 +1,113 @@
+// The renderer's state, and the steps that captures and views share.
+#ifndef APP_RENDER_RENDERER_H
+#define APP_RENDER_RENDERER_H
+
+#include "render/geometry.h"
+#include "render/lights.h"
+#include "render/materials.h"
+#include "render/pipelines.h"
+#include "render/sky.h"
+#include "render/target.h"
+
+/// An instance, or a gizmo's ball, that a lens sees.
+typedef struct draw_item {
+  affine transform;
+  uint32_t mesh, material, layers;
+  uint32_t order;   ///< settles ties
+  double distance;  ///< to its bounds' centre
+} draw_item;
+
+struct renderer {
+  gpu *g;
+  const scene *level;
+  geometry shapes;
+  materials surfaces;
+  sky heavens;
+  lights lamps;
+  pipelines programs;
+  gpu_image brdf;
+  gpu_buffer frame;
+  VkDescriptorSetLayout world_layout, target_layout;
+  VkDescriptorSet world;
+  target face_target, view_target;
+  render_probes no_probes;  ///< an empty set, for shaders to bind when the caller has none
+  draw_item *items;         ///< nearest first
+  uint32_t item_count, item_capacity;
+};
+
+/// One drawing of the scene through one lens. Once a step fails, later ones do nothing.
+typedef struct pass {
+  renderer *r;
+  VkCommandBuffer commands;
+  const target *to;
+  lens through;
+  VkExtent2D size;
+  struct frame_block frame;  ///< pass_upload_frame fills in the lens, size, sky and lights
+  uint32_t constants[CONSTANT_COUNT];
+  VkDescriptorSet probes;
+  bool failed;
+  fault *why;
+} pass;
+
+/// Sets the constants that follow from the scene.
+pass pass_make(renderer *r, VkCommandBuffer commands, const target *to, fault *why);
+
+/// Prepares the probes' table, the shadows and the lights for the pass's lens. `probes` may be null.
+void pass_prepare(pass *p, const render_probes *probes, spc_view_desc *view, bool clusters);
+
+/// Makes `frame`, the lens and the size what shaders read from now on.
+void pass_upload_frame(pass *p);
+
+/// Binds a pipeline with these features as well as the pass's, and its descriptor sets but a material's.
+bool pass_bind(pass *p, program which, uint32_t features);
+
+/// Starts drawing in the listed images and in depth, which is cleared if asked.
+void pass_begin(pass *p, const target_image *images, uint32_t count, bool clear_depth);
+void pass_begin_in(pass *p, const VkRenderingInfo *attachments, VkRect2D area);
+void pass_end(pass *p);
+VkRenderingAttachmentInfo pass_attachment(const gpu_image *image, bool clear);
+
+/// Runs a compute shader with one invocation for each block of samples.
+void pass_dispatch(pass *p, program which);
+
+/// Fills the G-buffer and lights it. With `backs`, nothing is seen through from behind.
+void pass_deferred(pass *p, bool clear_depth, bool backs);
+
+/// Begins a last drawing over the lit surfaces, with the sky and then glass. The caller ends it.
+void pass_begin_finish(pass *p);
+
+// draws.c
+
+/// Lists what the pass's lens sees of the instances with any of these layers, or of all if `layers` is null.
+void draws_gather(pass *p, const uint32_t *layers);
+void draws_add(pass *p, const draw_item *item);
+
+typedef enum draw_faces {
+  DRAW_FRONTS,  ///< and the backs of double-sided materials
+  DRAW_SEALED,  ///< the other backs too, a little farther away, so that they lose to any front
+  DRAW_ALL,
+  DRAW_BLENDED,  ///< as DRAW_FRONTS, but from back to front
+} draw_faces;
+
+/// Draws the listed items whose materials have one of `kinds` and none of `except`.
+void draws_record(pass *p, program which, uint32_t features, uint32_t kinds, uint32_t except, draw_faces faces);
+
+// shadows.c
+
+/// Draws again the tiles that are stale for the pass's eye. It replaces the listed items.
+void shadows_update(pass *view);
+
+// gizmos.c
+
+void gizmos_add_balls(pass *p, const render_view *view);
+void gizmos_draw_lines(pass *p, const render_view *view);
+
+// capture.c
+
+/// Draws and ingests the frame's due faces, and returns how many in `drawn`.
+bool capture_due_faces(renderer *r, VkCommandBuffer commands, const render_probes *probes, uint32_t *drawn, fault *why);
+
+/// True for SPC_OK; otherwise the library's words become the fault.
+bool library_ok(spc_result result, const spc_error *error, fault *why);
+
+#endif

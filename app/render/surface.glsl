@@ -1,0 +1,56 @@
+// A point to be shaded, and its packing into the G-buffer.
+#ifndef SURFACE_GLSL
+#define SURFACE_GLSL
+
+#include "render/frame.glsl"
+
+struct Surface {
+  vec3 position;
+  vec3 facing;  // the triangle's normal, on the eye's side
+  vec3 normal;
+  vec3 base;
+  vec3 emission;  // all of an unlit surface's light
+  float metallic;
+  float roughness;
+  float occlusion;
+  float f0;  // of the part that is no metal
+  uint layers;
+  bool lit;
+};
+
+vec2 fold_octahedron(vec2 p) { return (1.0 - abs(p.yx)) * mix(vec2(-1), vec2(1), greaterThanEqual(p, vec2(0))); }
+
+uint pack_direction(vec3 d) {
+  d /= abs(d.x) + abs(d.y) + abs(d.z);
+  return packSnorm2x16(d.z >= 0.0 ? d.xy : fold_octahedron(d.xy));
+}
+
+vec3 unpack_direction(uint bits) {
+  vec2 p = unpackSnorm2x16(bits);
+  float z = 1.0 - abs(p.x) - abs(p.y);
+  return normalize(vec3(z >= 0.0 ? p : fold_octahedron(p), z));
+}
+
+void pack_surface(Surface s, out vec4 glow, out uvec4 shape, out uvec2 extra) {
+  glow = vec4(s.emission, s.lit ? s.occlusion : -1.0);
+  shape = uvec4(packUnorm2x16(s.base.rg), packUnorm2x16(vec2(s.base.b, s.roughness)), pack_direction(s.normal),
+                pack_direction(s.facing));
+  extra = uvec2(s.layers, packUnorm2x16(vec2(s.metallic, s.f0)));
+}
+
+bool packed_is_lit(vec4 glow) { return glow.w >= 0.0; }
+
+Surface unpack_surface(vec3 position, vec4 glow, uvec4 shape, uvec2 extra) {
+  vec4 finish = vec4(unpackUnorm2x16(shape.x), unpackUnorm2x16(shape.y));
+  vec2 metal = unpackUnorm2x16(extra.y);
+  return Surface(position, unpack_direction(shape.w), unpack_direction(shape.z), finish.rgb, glow.rgb, metal.x,
+                 finish.a, glow.w, metal.y, extra.x, packed_is_lit(glow));
+}
+
+// What screen-space reflections need to replace a pixel's reflection: its weight, and the ray.
+uvec4 pack_mirror(vec3 weight, float roughness, vec3 ray, vec3 facing) {
+  return uvec4(packUnorm2x16(weight.rg), packUnorm2x16(vec2(weight.b, roughness)), pack_direction(ray),
+               pack_direction(facing));
+}
+
+#endif

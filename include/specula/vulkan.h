@@ -2,8 +2,8 @@
 //
 // The library never submits or waits. It records compute and transfer work into the host's command
 // buffers, outside render passes, and leaves the compute pipeline, its descriptor sets and push
-// constants changed. Submit those buffers to one queue, in the order recorded. The library's images
-// stay in VK_IMAGE_LAYOUT_GENERAL, and it records the barriers for its own resources.
+// constants changed. Submit those buffers to one queue, in the order recorded, even if a call failed.
+// The library's images stay in VK_IMAGE_LAYOUT_GENERAL, and it records the barriers for its own resources.
 // Destroy an object only when the GPU has finished with it. Every destroy function accepts null.
 #ifndef SPECULA_VULKAN_H
 #define SPECULA_VULKAN_H
@@ -66,7 +66,8 @@ typedef struct spc_vk_probes_desc {
   uint32_t max_views;         ///< tables in a frame, cameras and faces together; default 8
   uint32_t max_loads;         ///< in a frame; sizes the staging memory; default 4
   uint32_t max_culled_views;  ///< of those views, how many may use clusters; default 2
-  uint32_t cluster_grid[3];   ///< default 32, 18, 24
+  uint32_t cluster_grid[3];   ///< default 32, 18, 24; at most 256, 256, 64
+  uint32_t max_faces;         ///< ingested in a frame; 0, the default, is max_views
 } spc_vk_probes_desc;
 
 SPC_API spc_vk_probes_desc spc_vk_default_probes_desc(void);
@@ -78,7 +79,8 @@ SPC_API void spc_vk_destroy_probes(spc_vk_probes *probes);
 /// It belongs to `vk`.
 SPC_API VkDescriptorSetLayout spc_vk_set_layout(const spc_vk *vk);
 
-/// Starts a frame, as spc_begin_frame does. Allocates only after a pool was added or resized.
+/// Starts a frame, as spc_begin_frame does, with its faces and loads held to the limits above.
+/// This and the calls below allocate only after a pool was added or resized.
 SPC_API spc_result spc_vk_begin_frame(spc_vk_probes *probes, VkCommandBuffer commands, const spc_frame_desc *frame,
                                       spc_error *error);
 

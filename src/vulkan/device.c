@@ -2,11 +2,11 @@
 #include "vulkan/device.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#define CUBE VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
-#define POOL CUBE, CUBE, CUBE, CUBE
+#include "core/descriptor.h"
+#include "core/memory.h"
+
+#define POOL SPCI_SAMPLED, SPCI_SAMPLED, SPCI_SAMPLED, SPCI_SAMPLED
 const VkDescriptorType spci_view_bindings[SPCI_VIEW_BINDINGS] = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
                                                                  VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                                                                  VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
@@ -33,21 +33,9 @@ spc_result spci_vk_check(VkResult result, const char *function, spc_error *error
   }
 }
 
-static void *allocate_zeroed(const spc_allocator *heap, size_t bytes) {
-  void *memory = heap->allocate ? heap->allocate(heap->user, bytes) : malloc(bytes);
-  return memory ? memset(memory, 0, bytes) : NULL;
-}
+void *spci_vk_allocate(const spc_vk *vk, size_t bytes) { return spci_allocate(&vk->desc.allocator, bytes); }
 
-void *spci_vk_allocate(const spc_vk *vk, size_t bytes) { return allocate_zeroed(&vk->desc.allocator, bytes); }
-
-void spci_vk_release(const spc_vk *vk, void *memory) {
-  const spc_allocator heap = vk->desc.allocator;
-  if (!heap.allocate) {
-    free(memory);
-  } else if (memory) {
-    heap.release(heap.user, memory);
-  }
-}
+void spci_vk_release(const spc_vk *vk, void *memory) { spci_release(&vk->desc.allocator, memory); }
 
 void spci_vk_name(const spc_vk *vk, VkObjectType type, uint64_t handle, const char *name) {
   if (!vk->vkSetDebugUtilsObjectNameEXT) return;
@@ -76,11 +64,10 @@ static spc_result check_desc(const spc_vk_desc *desc, spc_error *error) {
     return spci_fail(error, SPC_ERROR_ARGUMENT,
                      "spc_vk_desc needs get_instance_proc_addr, instance, physical_device and device");
   }
-  if (!desc->allocator.allocate != !desc->allocator.release ||
-      !desc->device_allocator.allocate != !desc->device_allocator.release) {
-    return spci_fail(error, SPC_ERROR_ARGUMENT, "an allocator needs both allocate and release, or neither");
+  if (!desc->device_allocator.allocate != !desc->device_allocator.release) {
+    return spci_fail(error, SPC_ERROR_ARGUMENT, "device_allocator needs both allocate and release, or neither");
   }
-  return SPC_OK;
+  return spci_check_allocator(&desc->allocator, error);
 }
 
 /// Returns the name of a function that is missing, or null.
@@ -127,10 +114,13 @@ static spc_result create_objects(spc_vk *vk, spc_error *error) {
 }
 
 spc_result spc_vk_create(const spc_vk_desc *desc, spc_vk **vk, spc_error *error) {
-  if (!desc || !vk) return spci_fail(error, SPC_ERROR_ARGUMENT, "spc_vk_create needs a descriptor and a result");
+  if (!vk) return spci_fail(error, SPC_ERROR_ARGUMENT, "there is nowhere to put the spc_vk");
   *vk = NULL;
-  SPCI_TRY(check_desc(desc, error));
-  spc_vk loaded = {.desc = *desc, .device = desc->device, .callbacks = desc->callbacks};
+  spc_vk loaded = {.desc = spc_vk_default_desc()};
+  SPCI_TRY(spci_read_desc(&loaded.desc, desc, "spc_vk_desc", error));
+  SPCI_TRY(check_desc(&loaded.desc, error));
+  loaded.device = loaded.desc.device;
+  loaded.callbacks = loaded.desc.callbacks;
   const char *missing = load_functions(&loaded);
   if (missing) return spci_fail(error, SPC_ERROR_UNSUPPORTED, "get_instance_proc_addr does not lead to %s", missing);
   spc_vk *made = spci_vk_allocate(&loaded, sizeof *made);

@@ -105,6 +105,7 @@ spc_result spci_require_format(const spc_vk *vk, VkFormat format, VkFormatFeatur
 typedef enum spci_place {
   SPCI_ON_DEVICE,
   SPCI_ON_HOST,  ///< mapped and coherent
+  SPCI_ON_BOTH,  ///< mapped, coherent and local to the device; not every device has such memory
 } spci_place;
 
 typedef struct spci_buffer {
@@ -157,6 +158,14 @@ typedef struct spci_pipeline_desc {
   const uint32_t *constants;
   uint32_t constant_count;
 } spci_pipeline_desc;
+
+#define SPCI_SAMPLED VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
+#define SPCI_STORED VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
+
+/// The fields of an spci_pipeline_desc for the embedded `shader`.comp, an array of bindings and a push constant type.
+#define SPCI_PASS(shader, binding_array, push_type)                                                                \
+  .name = #shader, .code = shader##_comp_spv, .code_bytes = sizeof shader##_comp_spv, .bindings = (binding_array), \
+  .binding_count = SPCI_COUNT(binding_array), .push_bytes = sizeof(push_type)
 
 /// Pipelines with the same bindings can share descriptor sets.
 typedef struct spci_pipeline {

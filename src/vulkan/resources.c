@@ -21,9 +21,9 @@ static VkResult allocate_own(const spc_vk *vk, const VkMemoryRequirements *needs
 
 static spc_result allocate(const spc_vk *vk, const VkMemoryRequirements *needs, spci_place place, const char *name,
                            spc_vk_memory *memory, spc_error *error) {
-  const VkMemoryPropertyFlags flags = place == SPCI_ON_HOST
-                                          ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
-                                          : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+  const VkMemoryPropertyFlags mapped = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  const VkMemoryPropertyFlags flags =
+      (place != SPCI_ON_DEVICE ? mapped : 0) | (place != SPCI_ON_HOST ? VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT : 0);
   const spc_vk_allocator *host = &vk->desc.device_allocator;
   spc_vk_memory made = {0};
   const VkResult result =
@@ -34,7 +34,7 @@ static spc_result allocate(const spc_vk *vk, const VkMemoryRequirements *needs, 
   }
   SPCI_TRY(spci_vk_check(result, "vkAllocateMemory", error));
   *memory = made;
-  if (place == SPCI_ON_HOST && !made.mapped) {
+  if (place != SPCI_ON_DEVICE && !made.mapped) {
     return spci_fail(error, SPC_ERROR_ARGUMENT, "device_allocator must map the host-visible memory that it gives");
   }
   return SPC_OK;

@@ -1,0 +1,96 @@
+// Lists the probes that may reach each cluster. A group takes one tile of the screen, a thread one
+// probe. The tests are separating axes: the tile's four sides, then the shape's own three for each slice.
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#define SPC_SHADER
+#include "specula/layout.h"
+
+#define THREADS 128u
+#define MAX_WORDS (1u + SPC_MAX_RECORDS / 32u)
+
+layout(local_size_x = THREADS) in;
+layout(constant_id = 0) const uint SLICES = 24;
+layout(binding = 0) uniform Header { spc_table_header header; };
+layout(binding = 1) readonly buffer Records { spc_record records[]; };
+layout(binding = 2) writeonly buffer Clusters { uint clusters[]; };
+layout(push_constant) uniform Push {  // spci_frustum
+  mat3 to_world;
+  vec3 origin;
+  float slack;
+  vec2 w_terms;
+};
+
+// Of a tile or a slice: covers the rounding in a lookup's choice of cluster.
+const float MARGIN = 1.0 / 512.0;
+
+shared uint words[SLICES * MAX_WORDS];
+
+// A box rounded by `radius`, which takes in the blend distance.
+struct Shape {
+  mat3 axes;  // as columns
+  vec3 centre;
+  vec3 extent;
+  float radius;
+};
+
+Shape shape_of(uint index) {
+  vec4 rows[3] = records[index].to_shape;
+  mat3 axes = mat3(rows[0].xyz, rows[1].xyz, rows[2].xyz);
+  vec3 centre = -(axes * vec3(rows[0].w, rows[1].w, rows[2].w)), extent = records[index].extent;
+  float radius = records[index].radius + records[index].blend_distance;
+  return Shape(axes, centre, extent, radius + slack + 2e-6 * (radius + dot(abs(centre) + extent, vec3(1))));
+}
+
+// The least and the greatest value of a plane's equation on the shape.
+vec2 span(Shape shape, vec4 plane) {
+  float reach = dot(abs(plane.xyz * shape.axes), shape.extent) + shape.radius * length(plane.xyz);
+  return dot(plane, vec4(shape.centre, 1)) + vec2(-reach, reach);
+}
+
+bool meets_tile(Shape shape, vec2 low, vec2 high) {
+  vec4 x = header.to_cluster[0], y = header.to_cluster[1], w = header.to_cluster[2];
+  return min(min(span(shape, x - low.x * w).y, span(shape, high.x * w - x).y),
+             min(span(shape, y - low.y * w).y, span(shape, high.y * w - y).y)) >= 0.0;
+}
+
+float slice_at(float depth) { return log2(max(depth, 1e-30)) * header.slices.x + header.slices.y; }
+
+float depth_at(float slice) { return exp2((slice - header.slices.y) / header.slices.x); }
+
+void mark_slices(uint index, Shape shape, vec2 middle, vec2 half_tile) {
+  // In the shape's frame, the tile's section at depth d is within w * spread of start + w * across + d * along.
+  vec3 start = (origin - shape.centre) * shape.axes, along = to_world[2] * shape.axes;
+  vec3 right = to_world[0] * shape.axes, down = to_world[1] * shape.axes;
+  vec3 across = right * middle.x + down * middle.y, spread = abs(right) * half_tile.x + abs(down) * half_tile.y;
+  vec2 depths = span(shape, header.to_cluster[3]);
+  uvec2 slices = uvec2(clamp(vec2(slice_at(depths.x) - MARGIN, slice_at(depths.y) + MARGIN), 0.0, float(SLICES - 1u)));
+  for (uint slice = slices.x; slice <= slices.y; slice++) {
+    vec2 d = vec2(slice == slices.x ? depths.x : depth_at(float(slice) - MARGIN),
+                  slice == slices.y ? depths.y : depth_at(float(slice + 1u) + MARGIN));
+    vec2 w = max(w_terms.x + w_terms.y * d, 0.0);
+    if (w_terms.y > 0.0) d = w;
+    vec3 near = start + w.x * across + d.x * along, far = start + w.y * across + d.y * along;
+    vec3 low = min(near - w.x * spread, far - w.y * spread), high = max(near + w.x * spread, far + w.y * spread);
+    vec3 gap = max(max(low, -high) - shape.extent, 0.0);
+    if (dot(gap, gap) > shape.radius * shape.radius) continue;
+    uint first = slice * header.grid.w;
+    if (atomicOr(words[first + 1u + index / 32u], 1u << index % 32u) == 0u) atomicOr(words[first], 1u << index / 32u);
+  }
+}
+
+void main() {
+  uint thread = gl_LocalInvocationIndex, stride = header.grid.w;
+  for (uint i = thread; i < SLICES * stride; i += THREADS) words[i] = 0u;
+  barrier();
+  vec2 middle = (vec2(gl_WorkGroupID.xy) + 0.5) / vec2(header.grid.xy);
+  vec2 half_tile = (0.5 + MARGIN) / vec2(header.grid.xy);
+  for (uint index = thread; index < header.count; index += THREADS) {
+    Shape shape = shape_of(index);
+    if (meets_tile(shape, middle - half_tile, middle + half_tile)) mark_slices(index, shape, middle, half_tile);
+  }
+  barrier();
+  for (uint i = thread; i < SLICES * stride; i += THREADS) {
+    uint cluster = ((i / stride) * header.grid.y + gl_WorkGroupID.y) * header.grid.x + gl_WorkGroupID.x;
+    clusters[cluster * stride + i % stride] = words[i];
+  }
+}

@@ -49,7 +49,7 @@ typedef struct spc_vk_desc {
   bool debug_names;  ///< the instance has VK_EXT_debug_utils, so objects get names
 } spc_vk_desc;
 
-SPC_API spc_vk_desc spc_vk_default_desc(void);
+SPC_DEFAULTS(spc_vk_desc, spc_vk_default_desc, spc_vk_init_desc);
 SPC_API spc_result spc_vk_create(const spc_vk_desc *desc, spc_vk **vk, spc_error *error);
 SPC_API void spc_vk_destroy(spc_vk *vk);
 
@@ -70,7 +70,7 @@ typedef struct spc_vk_probes_desc {
   uint32_t max_faces;         ///< ingested in a frame; 0, the default, is max_views
 } spc_vk_probes_desc;
 
-SPC_API spc_vk_probes_desc spc_vk_default_probes_desc(void);
+SPC_DEFAULTS(spc_vk_probes_desc, spc_vk_default_probes_desc, spc_vk_init_probes_desc);
 SPC_API spc_result spc_vk_create_probes(spc_vk *vk, const spc_vk_probes_desc *desc, spc_vk_probes **probes,
                                         spc_error *error);
 SPC_API void spc_vk_destroy_probes(spc_vk_probes *probes);
@@ -120,7 +120,7 @@ typedef struct spc_vk_capture {
   float depth_sample[2];  ///< where in its pixel depth was taken; default 0.5, 0.5
 } spc_vk_capture;
 
-SPC_API spc_vk_capture spc_vk_default_capture(void);
+SPC_DEFAULTS(spc_vk_capture, spc_vk_default_capture, spc_vk_init_capture);
 
 /// Records the pass that turns a drawn face into radiance and distance. Refuses a camera that does
 /// not see the whole face.

@@ -1,8 +1,9 @@
 // Records bounds.comp: one dispatch for each mip, finest first.
 #include <string.h>
 
-#include "bounds.comp.h"
 #include "vulkan/probes.h"
+
+#include "bounds.comp.h"
 
 typedef struct push_constants {
   uint32_t level;

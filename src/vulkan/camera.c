@@ -16,9 +16,7 @@ spc_result spci_read_camera(const spc_vk_camera *camera, spci_clip *clip, spc_er
   double *rows[] = {clip->x, clip->y, clip->z, clip->w};
   for (int i = 0; i < 4; i++) {
     multiply_row(camera, i, rows[i]);
-    if (!isfinite(rows[i][0] + rows[i][1] + rows[i][2] + rows[i][3])) {
-      return spci_fail(error, SPC_ERROR_ARGUMENT, "the camera's matrices are not finite");
-    }
+    SPCI_REQUIRE(isfinite(rows[i][0] + rows[i][1] + rows[i][2] + rows[i][3]), "the camera's matrices are not finite");
   }
   if (camera->view[3] != 0 || camera->view[7] != 0 || camera->view[11] != 0) {
     return spci_fail(error, SPC_ERROR_ARGUMENT, "the view matrix's last row is not 0, 0, 0, 1; give it column-major");

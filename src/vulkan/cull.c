@@ -1,9 +1,10 @@
 // Fits a grid of clusters to a camera, and records cull.comp.
 #include <math.h>
 
-#include "cull.comp.h"
 #include "vulkan/camera.h"
 #include "vulkan/probes.h"
+
+#include "cull.comp.h"
 
 enum { X, Y, W, DEPTH };
 
@@ -84,9 +85,7 @@ spc_result spci_plan_cull(const spc_vk_camera *camera, const double origin[3], c
   double rows[4][4], near = 1, far = 2;
   fit_rows(&clip, perspective, eye, rows);
   *frustum = (spci_frustum){.w_terms = {!perspective, perspective}};
-  if (!invert_rows(rows, frustum)) {
-    return spci_fail(error, SPC_ERROR_ARGUMENT, "the camera's matrices have no inverse, or its eye is not finite");
-  }
+  SPCI_REQUIRE(invert_rows(rows, frustum), "the camera's matrices have no inverse, or its eye is not finite");
   if (perspective) fit_depths(rows[DEPTH], (const spc_record *)(header + 1), header->count, &near, &far);
   const double per_octave = grid[2] / log2(far / near);
   header->slices[0] = (float)per_octave;

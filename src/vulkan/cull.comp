@@ -25,7 +25,7 @@ const float MARGIN = 1.0 / 512.0;
 
 shared uint words[SLICES * MAX_WORDS];
 
-// A box rounded by `radius`, which takes in the blend distance.
+// A box rounded by `radius`, which takes in the blend distance and the hair that spc_coverage adds.
 struct Shape {
   mat3 axes;  // as columns
   vec3 centre;
@@ -37,7 +37,7 @@ Shape shape_of(uint index) {
   vec4 rows[3] = records[index].to_shape;
   mat3 axes = mat3(rows[0].xyz, rows[1].xyz, rows[2].xyz);
   vec3 centre = -(axes * vec3(rows[0].w, rows[1].w, rows[2].w)), extent = records[index].extent;
-  float radius = records[index].radius + records[index].blend_distance;
+  float radius = records[index].radius + records[index].blend_distance + 3e-5 * records[index].range;
   return Shape(axes, centre, extent, radius + slack + 2e-6 * (radius + dot(abs(centre) + extent, vec3(1))));
 }
 

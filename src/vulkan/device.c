@@ -57,13 +57,14 @@ spc_result spci_require_format(const spc_vk *vk, VkFormat format, VkFormatFeatur
                    (int)format);
 }
 
-spc_vk_desc spc_vk_default_desc(void) { return (spc_vk_desc){.size = sizeof(spc_vk_desc)}; }
+void spc_vk_init_desc(spc_vk_desc *desc, size_t size) {
+  static const spc_vk_desc defaults = {.size = sizeof(spc_vk_desc)};
+  spci_fill_desc(desc, size, &defaults);
+}
 
 static spc_result check_desc(const spc_vk_desc *desc, spc_error *error) {
-  if (!desc->get_instance_proc_addr || !desc->instance || !desc->physical_device || !desc->device) {
-    return spci_fail(error, SPC_ERROR_ARGUMENT,
-                     "spc_vk_desc needs get_instance_proc_addr, instance, physical_device and device");
-  }
+  SPCI_REQUIRE(desc->get_instance_proc_addr && desc->instance && desc->physical_device && desc->device,
+               "spc_vk_desc needs get_instance_proc_addr, instance, physical_device and device");
   if (!desc->device_allocator.allocate != !desc->device_allocator.release) {
     return spci_fail(error, SPC_ERROR_ARGUMENT, "device_allocator needs both allocate and release, or neither");
   }
@@ -114,7 +115,7 @@ static spc_result create_objects(spc_vk *vk, spc_error *error) {
 }
 
 spc_result spc_vk_create(const spc_vk_desc *desc, spc_vk **vk, spc_error *error) {
-  if (!vk) return spci_fail(error, SPC_ERROR_ARGUMENT, "there is nowhere to put the spc_vk");
+  SPCI_REQUIRE(vk, "there is nowhere to put the spc_vk");
   *vk = NULL;
   spc_vk loaded = {.desc = spc_vk_default_desc()};
   SPCI_TRY(spci_read_desc(&loaded.desc, desc, "spc_vk_desc", error));

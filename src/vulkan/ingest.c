@@ -2,9 +2,10 @@
 #include <math.h>
 
 #include "core/descriptor.h"
-#include "ingest.comp.h"
 #include "vulkan/camera.h"
 #include "vulkan/probes.h"
+
+#include "ingest.comp.h"
 
 /// As in ingest.comp.
 typedef struct push_constants {
@@ -29,13 +30,14 @@ static const int8_t face_axes[6][3][3] = {{{0, 0, -1}, {0, -1, 0}, {1, 0, 0}}, {
                                           {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}},  {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};
 static const char *const face_names[6] = {"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
 
-spc_vk_capture spc_vk_default_capture(void) {
-  return (spc_vk_capture){.size = sizeof(spc_vk_capture),
-                          .colour_layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
-                          .depth_layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
-                          .clear_depth = 1,
-                          .exposure = 1,
-                          .depth_sample = {0.5f, 0.5f}};
+void spc_vk_init_capture(spc_vk_capture *desc, size_t size) {
+  static const spc_vk_capture defaults = {.size = sizeof(spc_vk_capture),
+                                          .colour_layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
+                                          .depth_layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
+                                          .clear_depth = 1,
+                                          .exposure = 1,
+                                          .depth_sample = {0.5f, 0.5f}};
+  spci_fill_desc(desc, size, &defaults);
 }
 
 spc_result spci_create_ingest(spc_vk_probes *probes, spc_error *error) {
@@ -51,9 +53,7 @@ static bool within(double value, double least, double most) { return value >= le
 static spc_result check_capture(const spc_vk_capture *capture, spc_error *error) {
   const VkViewport *view = &capture->viewport;
   const double most = 65536;
-  if (!capture->colour || !capture->depth) {
-    return spci_fail(error, SPC_ERROR_ARGUMENT, "spc_vk_capture needs both a colour and a depth view");
-  }
+  SPCI_REQUIRE(capture->colour && capture->depth, "spc_vk_capture needs both a colour and a depth view");
   if (!within(view->width, 1, most) || !within(fabsf(view->height), 1, most) || !within(view->x, -most, most) ||
       !within(view->y, -most, most)) {
     return spci_fail(error, SPC_ERROR_ARGUMENT, "the viewport is %g by %g at (%g, %g); give the one that drew the face",
@@ -63,9 +63,8 @@ static spc_result check_capture(const spc_vk_capture *capture, spc_error *error)
     return spci_fail(error, SPC_ERROR_ARGUMENT, "the viewport's depths run from %g to %g; most run from 0 to 1",
                      view->minDepth, view->maxDepth);
   }
-  if (!within(capture->exposure, 1e-20, 1e20)) {
-    return spci_fail(error, SPC_ERROR_ARGUMENT, "exposure is %g; it must be a positive factor", capture->exposure);
-  }
+  SPCI_REQUIRE(within(capture->exposure, 1e-20, 1e20), "exposure is %g; it must be a positive factor",
+               capture->exposure);
   if (!within(capture->depth_sample[0], 0, 1) || !within(capture->depth_sample[1], 0, 1)) {
     return spci_fail(error, SPC_ERROR_ARGUMENT, "depth_sample is (%g, %g); each must be from 0 to 1",
                      capture->depth_sample[0], capture->depth_sample[1]);
@@ -90,9 +89,7 @@ static bool reaches(double clip, double w, float pixels) {
 }
 
 static spc_result check_sight(const spci_clip *clip, const VkViewport *viewport, uint32_t face, spc_error *error) {
-  if (!spci_is_perspective(clip)) {
-    return spci_fail(error, SPC_ERROR_ARGUMENT, "the projection is not a column-major perspective about the eye");
-  }
+  SPCI_REQUIRE(spci_is_perspective(clip), "the projection is not a column-major perspective about the eye");
   if (clip->w[2] <= 0) {
     return spci_fail(error, SPC_ERROR_ARGUMENT, "the camera does not look along %s, the face's forward",
                      face_names[face]);

@@ -6,17 +6,18 @@
 #define MAX_FRAMES_IN_FLIGHT 16
 #define MAX_PER_FRAME 4096
 
-spc_vk_probes_desc spc_vk_default_probes_desc(void) {
-  return (spc_vk_probes_desc){.size = sizeof(spc_vk_probes_desc),
-                              .frames_in_flight = 2,
-                              .max_views = 8,
-                              .max_loads = 4,
-                              .max_culled_views = 2,
-                              .cluster_grid = {32, 18, 24}};
+void spc_vk_init_probes_desc(spc_vk_probes_desc *desc, size_t size) {
+  static const spc_vk_probes_desc defaults = {.size = sizeof(spc_vk_probes_desc),
+                                              .frames_in_flight = 2,
+                                              .max_views = 8,
+                                              .max_loads = 4,
+                                              .max_culled_views = 2,
+                                              .cluster_grid = {32, 18, 24}};
+  spci_fill_desc(desc, size, &defaults);
 }
 
 static spc_result check_desc(const spc_vk_probes_desc *desc, spc_error *error) {
-  if (!desc->set) return spci_fail(error, SPC_ERROR_ARGUMENT, "spc_vk_probes_desc.set is null");
+  SPCI_REQUIRE(desc->set, "spc_vk_probes_desc.set is null");
   const struct {
     const char *name;
     uint32_t value, least, most;
@@ -138,7 +139,7 @@ static void destroy_objects(spc_vk_probes *probes) {
 }
 
 spc_result spc_vk_create_probes(spc_vk *vk, const spc_vk_probes_desc *desc, spc_vk_probes **probes, spc_error *error) {
-  if (!vk || !probes) return spci_fail(error, SPC_ERROR_ARGUMENT, "the spc_vk or the place for the result is null");
+  SPCI_REQUIRE(vk && probes, "the spc_vk or the place for the result is null");
   *probes = NULL;
   spc_vk_probes_desc ours = spc_vk_default_probes_desc();
   SPCI_TRY(spci_read_desc(&ours, desc, "spc_vk_probes_desc", error));
@@ -181,7 +182,7 @@ static spc_result make_current(spc_vk_probes *probes, VkCommandBuffer commands, 
 
 spc_result spci_enter(spc_vk_probes *probes, VkCommandBuffer commands, spc_error *error) {
   SPCI_TRY(check_call(probes, commands, error));
-  if (!probes->frame) return spci_fail(error, SPC_ERROR_ARGUMENT, "no frame has begun; call spc_vk_begin_frame first");
+  SPCI_REQUIRE(probes->frame, "no frame has begun; call spc_vk_begin_frame first");
   return make_current(probes, commands, error);
 }
 

@@ -1,6 +1,7 @@
 // Carries a resized pool's cubes into its new storage.
-#include "resample.comp.h"
 #include "vulkan/probes.h"
+
+#include "resample.comp.h"
 
 typedef struct push_constants {
   uint32_t from_cube;

@@ -108,7 +108,7 @@ static spc_result check_room(const spc_vk_probes *probes, bool culled, spc_error
 spc_result spc_vk_prepare_view(spc_vk_probes *probes, VkCommandBuffer commands, const spc_view_desc *desc,
                                const spc_vk_camera *camera, spc_vk_view *view, spc_error *error) {
   SPCI_TRY(spci_enter(probes, commands, error));
-  if (!view) return spci_fail(error, SPC_ERROR_ARGUMENT, "there is nowhere to put the spc_vk_view");
+  SPCI_REQUIRE(view, "there is nowhere to put the spc_vk_view");
   spc_view_desc ours = spc_default_view_desc();
   SPCI_TRY(spci_read_desc(&ours, desc, "spc_view_desc", error));
   SPCI_TRY(check_room(probes, camera != NULL, error));

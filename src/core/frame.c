@@ -17,7 +17,11 @@ static spc_result check_frame(const spc_frame_desc *frame, spc_error *error) {
   SPCI_REQUIRE(frame->seconds >= 0, "seconds is %g; it must not be negative", frame->seconds);
   SPCI_REQUIRE(frame->eye_count >= 1 && frame->eye_count <= SPC_MAX_EYES, "eye_count is %u; it must be from 1 to %d",
                frame->eye_count, SPC_MAX_EYES);
-  for (uint32_t i = 0; i < frame->eye_count; i++) SPCI_TRY(spci_check_point("one of the eyes", frame->eyes[i], error));
+  for (uint32_t i = 0; i < frame->eye_count; i++) {
+    char name[] = "eyes[0]";
+    name[5] = (char)('0' + i);
+    SPCI_TRY(spci_check_point(name, frame->eyes[i], error));
+  }
   return SPC_OK;
 }
 

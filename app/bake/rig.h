@@ -9,7 +9,7 @@ typedef struct rig_options {
   uint32_t mips;           ///< 0 ends the chain at 4x4
   uint32_t distance_size;  ///< 0 is face_size
   uint32_t bounces;
-  uint32_t memory_mib;  ///< for cubes on the GPU; probes past it are captured in batches and streamed
+  uint32_t memory_mib;  ///< for resident cubes; past it, probes are captured in batches. 0 is automatic
   /// Above 0, the rig is for a host with frames of its own: probes keep their update policies, cubes
   /// fade, residency follows the eye, nothing is captured yet, and this many more probes can be added.
   /// Pool 0 is then always live.
@@ -20,12 +20,14 @@ rig_options rig_default_options(void);
 
 typedef struct probe_rig probe_rig;
 
-/// Captures every bounce of every enabled probe, and waits. `device` and `r` must outlive the rig.
+/// Captures every bounce of every probe, and waits. `device` and `r` must outlive the rig.
+/// No probes give a null rig, unless it is editable.
 bool rig_capture(gpu *device, renderer *r, const probe_list *probes, const rig_options *options, probe_rig **made,
                  fault *why);
 
-/// Opens a bake and checks that its files are there. rig_focus or rig_stream loads them.
-bool rig_open_bake(gpu *device, const char *folder, const rig_options *options, probe_rig **made, fault *why);
+/// Opens a bake, whose `folder` must outlive the rig. rig_focus or rig_stream loads its files.
+bool rig_open_bake(gpu *device, renderer *r, const char *folder, const probe_list *index, const rig_options *options,
+                   probe_rig **made, fault *why);
 
 /// Accepts null. The GPU must be idle.
 void rig_destroy(probe_rig *rig);

@@ -18,9 +18,16 @@
 // Held while names appear or change, so an interruption never finds an output half in place.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static output_folder *unfinished;
+static const char *_Atomic destination;  // the first output named, for the line about an interruption
 static sigset_t interruptions;
 
-static bool fail(const char *path, fault *why) { return fault_set(why, "%s: cannot write: %s", path, strerror(errno)); }
+// A file in a folder under way is reported by that folder's name, which the user knows.
+static bool fail(const char *path, fault *why) {
+  for (const output_folder *folder = unfinished; folder; folder = folder->next) {
+    if (!strncmp(path, folder->staging, strlen(folder->staging))) path = folder->path;
+  }
+  return fault_set(why, "%s: cannot write: %s", path, strerror(errno));
+}
 
 static const char *next_name(DIR *listing) {
   const struct dirent *entry;
@@ -43,13 +50,10 @@ static void *await_interruption(void *unused) {
   sigwait(&interruptions, &signal_number);
   pthread_mutex_lock(&lock);
   progress_clear();
-  if (unfinished) {
-    fault line;
-    fault_set(&line, "%s: interrupted; nothing was written", unfinished->path);
-    fprintf(stderr, "specula: %s\n", line.text);
-  } else {
-    fputs("specula: interrupted\n", stderr);
-  }
+  fault line;
+  fault_set(&line, "interrupted");
+  if (destination) fault_within(&line, "%s", destination);
+  fprintf(stderr, "specula: %s\n", line.text);
   for (const output_folder *folder = unfinished; folder; folder = folder->next) remove_staging(folder);
   _exit(1);
 }
@@ -77,6 +81,8 @@ void output_guard(void) {
 // Links are followed, so that an output replaces what a link names and never the link.
 static bool resolve(output_folder *folder, const char *path, fault *why) {
   *folder = (output_folder){.path = path};
+  static char first[PATH_MAX];
+  if (!destination && snprintf(first, sizeof first, "%s", path) > 0) destination = first;
   if (realpath(path, folder->target)) return true;
   if (errno != ENOENT || !*path) return fail(path, why);
   snprintf(folder->target, PATH_MAX, "%s", path);
@@ -194,9 +200,11 @@ bool output_begin(output_folder *folder, const char *path, fault *why) {
   return can_stage_beside(folder->target) ? stage_beside(folder, why) : stage_in(folder, folder->target, why);
 }
 
-bool output_add(output_folder *folder, const char *name, const void *data, size_t size, fault *why) {
-  char staged[PATH_MAX];
-  return file_join(staged, folder->staging, name, why) && (write_staged(staged, data, size) || fail(folder->path, why));
+bool output_begin_scratch(output_folder *folder, const char *parent, fault *why) {
+  if (!parent) parent = getenv("TMPDIR");
+  if (!parent || !*parent) parent = P_tmpdir;
+  *folder = (output_folder){.path = parent};
+  return stage_in(folder, parent, why);
 }
 
 typedef struct replacement {

@@ -26,15 +26,15 @@ bool output_write(const char *path, const void *data, size_t size, fault *why);
 typedef struct output_folder {
   const char *path;  ///< as the user gave it
   char target[PATH_MAX];
-  char staging[PATH_MAX];  ///< where the files are meanwhile; empty once finished
+  char staging[PATH_MAX];  ///< write its files here; empty once finished
   struct output_folder *next;
 } output_folder;
 
 /// `path` need not exist, and must outlive the folder.
 bool output_begin(output_folder *folder, const char *path, fault *why);
 
-/// Writes, or writes again, one of the folder's files. `name` has no slash.
-bool output_add(output_folder *folder, const char *name, const void *data, size_t size, fault *why);
+/// A folder of working files, only ever discarded. It lies in `parent`, or if that is null in $TMPDIR.
+bool output_begin_scratch(output_folder *folder, const char *parent, fault *why);
 
 /// Says whether a file in the destination is one of an earlier output's.
 typedef bool output_owns(const void *user, const char *name);

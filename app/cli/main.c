@@ -17,9 +17,9 @@ typedef struct verb {
 } verb;
 
 static const verb VERBS[] = {
-    // {"render SCENE -o IMAGE", 1, 1, "Draw a glTF scene lit by its probes, as PNG or EXR.", verb_render},
+    {"render SCENE -o IMAGE", 1, 1, "Draw a glTF scene lit by its probes, as PNG or EXR.", verb_render},
 
-    // {"bake SCENE -o FOLDER", 1, 1, "Capture a scene's probes into files for an engine.", verb_bake},
+    {"bake SCENE -o FOLDER", 1, 1, "Capture a scene's probes into files for an engine.", verb_bake},
 
     // {"filter IMAGE -o CUBE", 1, 6, "Prefilter a panorama or a cube for image-based lighting.", verb_filter},
 
@@ -33,7 +33,7 @@ static const verb VERBS[] = {
 
     // {"info FILE", 1, 1, "Describe an image, a cube, a scene, a probes file or a bake.", verb_info},
 
-    // {"devices", 0, 0, "List the Vulkan devices, best first.", verb_devices},
+    {"devices", 0, 0, "List the Vulkan devices.", verb_devices},
 
     {0},
 };

@@ -12,6 +12,7 @@ typedef struct stage_options {
   const char *probes;
   uint32_t max_probes;
   rig_options capture;
+  gpu_options window;  ///< what a verb with a window asks of the device
 } stage_options;
 
 extern const option_spec STAGE_OPTIONS[];  ///< fills a stage_options; --device and --scale are among them
@@ -22,7 +23,8 @@ stage_options stage_default_options(void);
 typedef struct stage {
   scene level;
   probe_list probes;  ///< placed, read from a file, or a bake's index; empty with `--probes none`
-  gpu *device;
+  gpu *device;        ///< points to `storage`
+  gpu storage;
   renderer *renderer;
   probe_rig *rig;  ///< null until stage_light, and with no probes
 } stage;

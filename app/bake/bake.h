@@ -1,0 +1,16 @@
+// Writing a bake: a folder of probes' files and their index. docs/formats.md describes it.
+#ifndef APP_BAKE_BAKE_H
+#define APP_BAKE_BAKE_H
+
+#include "bake/probe_files.h"
+#include "bake/rig.h"
+
+/// Says whether a bake may go to `folder`: it is new, empty or an earlier bake, and can be written.
+bool bake_check_destination(const char *folder, fault *why);
+
+/// Captures the probes and writes the folder, whole or not at all. An earlier bake's files go, and
+/// any others in its folder stay.
+bool bake_write(gpu *device, renderer *r, const probe_list *probes, const rig_options *options,
+                const bake_format *format, const char *folder, fault *why);
+
+#endif

@@ -1,0 +1,73 @@
+#include "bake/bank.h"
+
+// With no limit given: half a gibibyte, or more where that would hold too few to light a level.
+enum { DEFAULT_MIB = 512, DEFAULT_FEWEST_PROBES = 32 };
+
+bool bank_ok(spc_result result, const spc_error *error, fault *why) {
+  return result == SPC_OK || fault_set(why, "%s", error->text);
+}
+
+spc_pool_desc bank_live_pool(const renderer *r, const rig_options *options) {
+  spc_pool_desc pool = spc_default_pool_desc();
+  pool.face_size = options->face_size;
+  pool.mips = options->mips;
+  pool.distance_size = options->distance_size;
+  pool.scale = render_pool_scale(r);
+  return pool;
+}
+
+static bool bytes_per_probe(const spc_pool_desc *pool, uint64_t *bytes, fault *why) {
+  const spc_set_desc desc = spc_default_set_desc();
+  spc_pool_info info = {.size = sizeof info};
+  spc_set *set = NULL;
+  spc_error error;
+  const bool known = bank_ok(spc_create_set(&desc, &set, &error), &error, why) &&
+                     bank_ok(spc_add_pool(set, pool, NULL, &error), &error, why) &&
+                     bank_ok(spc_get_pool(set, 0, &info, &error), &error, why);
+  spc_destroy_set(set);
+  *bytes = info.bytes_per_probe;
+  return known;
+}
+
+bool bank_memory_limit(const spc_pool_desc *pool, const rig_options *options, uint32_t *probes, fault *why) {
+  uint64_t bytes;
+  if (!bytes_per_probe(pool, &bytes, why)) return false;
+  uint64_t fit = ((uint64_t)(options->memory_mib ? options->memory_mib : DEFAULT_MIB) << 20) / bytes;
+  if (!options->memory_mib && fit < DEFAULT_FEWEST_PROBES) fit = DEFAULT_FEWEST_PROBES;
+  *probes = fit < SPC_MAX_RECORDS ? (uint32_t)fit : SPC_MAX_RECORDS;
+  return fit || fault_set(why, "one probe takes %.1f MiB; raise --memory", (double)bytes / (1 << 20));
+}
+
+uint32_t bank_array_limit(const gpu *device, const spc_pool_desc *pool) {
+  return device->properties.limits.maxImageArrayLayers / 6 - pool->spares;
+}
+
+bool bank_create(gpu *device, const spc_set_desc *set, const spc_pool_desc *pools, uint32_t pool_count,
+                 render_probes *bank, fault *why) {
+  *bank = (render_probes){0};
+  spc_error error;
+  if (!bank_ok(spc_create_set(set, &bank->set, &error), &error, why)) return false;
+  for (uint32_t i = 0; i < pool_count; i++) {
+    if (!bank_ok(spc_add_pool(bank->set, &pools[i], NULL, &error), &error, why)) return false;
+  }
+  spc_vk_probes_desc desc = spc_vk_default_probes_desc();
+  desc.set = bank->set;
+  desc.frames_in_flight = 1;
+  desc.max_culled_views = desc.max_views;
+  return bank_ok(spc_vk_create_probes(device->specula, &desc, &bank->vk, &error), &error, why);
+}
+
+void bank_destroy(render_probes *bank) {
+  spc_vk_destroy_probes(bank->vk);
+  spc_destroy_set(bank->set);
+  *bank = (render_probes){0};
+}
+
+bool bank_add(const render_probes *bank, const probe_list *list, uint32_t index, spc_probe_desc desc, uint32_t pool,
+              spc_probe_id *id, fault *why) {
+  spc_error error;
+  desc.pool = pool;
+  desc.user = index;
+  return spc_add_probe(bank->set, &desc, id, &error) == SPC_OK ||
+         fault_set(why, "%s: %s", probe_list_label(list, index).text, error.text);
+}

@@ -1,0 +1,52 @@
+// specula bake
+#include "bake/bake.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/stage.h"
+#include "cli/verbs.h"
+
+typedef struct bake_options {
+  const char *output;
+  uint32_t encoding;
+  bake_format format;
+} bake_options;
+
+static const spc_format ENCODINGS[] = {SPC_FORMAT_RGBA16F, SPC_FORMAT_RGBA32F, SPC_FORMAT_RGB9E5, SPC_FORMAT_BC6H};
+
+#define AT(member) offsetof(bake_options, member)
+
+static const option_spec BAKE_OPTIONS[] = {
+    {"output", "FOLDER", OPTION_TEXT, AT(output), 0, 0, "a new or empty folder, or an earlier bake to replace"},
+    {"format", "ktx2|dds|exr", OPTION_CHOICE, AT(format.container), 0, 0, "of the cubes' files [ktx2]"},
+    {"encoding", "rgba16f|rgba32f|rgb9e5|bc6h", OPTION_CHOICE, AT(encoding), 0, 0, "of radiance [rgba16f]"},
+    {"zstd", "", OPTION_FLAG, AT(format.zstd), 0, 0, "supercompress KTX2 files"},
+    {"flip", "", OPTION_FLAG, AT(format.flip), 0, 0, "mirror the cubes in Z, for left-handed engines"},
+    {0},
+};
+
+static bool check_options(cli_call *call, bake_options *bake, const stage_options *options, fault *why) {
+  bake->format.encoding = ENCODINGS[bake->encoding];
+  if (!bake->output) return options_misuse(call, why, "bake needs -o FOLDER");
+  if (!strcmp(options->probes, "none")) return options_misuse(call, why, "--probes none leaves nothing to bake");
+  return cube_container_check(bake->format.container, bake->format.encoding, bake->format.zstd, why) ||
+         options_misuse(call, why, "%s", why->text);
+}
+
+bool verb_bake(cli_call *call, fault *why) {
+  bake_options bake = {0};
+  stage_options options = stage_default_options();
+  const option_group groups[] = {{BAKE_OPTIONS, &bake}, {STAGE_OPTIONS, &options}, {0}};
+  if (!options_parse(call, groups, why) || !check_options(call, &bake, &options, why) ||
+      !bake_check_destination(bake.output, why)) {
+    return false;
+  }
+  stage set;
+  const bool baked =
+      stage_open(call, &options, &set, why) &&
+      bake_write(set.device, set.renderer, &set.probes, &options.capture, &bake.format, bake.output, why);
+  if (baked) printf("Baked %u probe%s into %s\n", set.probes.count, set.probes.count == 1 ? "" : "s", bake.output);
+  stage_close(&set);
+  return baked;
+}

@@ -1,0 +1,64 @@
+// specula render
+#include <math.h>
+
+#include "base/file.h"
+#include "base/output.h"
+#include "cli/framing.h"
+#include "cli/picture.h"
+#include "cli/stage.h"
+#include "cli/verbs.h"
+#include "image/bitmap.h"
+#include "image/image_file.h"
+#include "render/tone.h"
+
+static const option_spec RENDER_OPTIONS[] = {
+    {"output", "IMAGE", OPTION_TEXT, 0, 0, 0, "a tone-mapped .png, or a linear .exr"},
+    {0},
+};
+
+static bool check_output(cli_call *call, const char *path, fault *why) {
+  if (!path) return options_misuse(call, why, "render needs -o IMAGE");
+  return file_has_extension(path, ".png") || file_has_extension(path, ".exr") ||
+         options_misuse(call, why, "%s: the picture must be a .png or an .exr", path);
+}
+
+static float exposure_factor(const framing_options *framing, const float_image *picture) {
+  if (!isnan(framing->exposure)) return (float)exp2(framing->exposure);
+  const render_show show = framing->view.show;
+  if (show == RENDER_SHOW_WEIGHTS || show == RENDER_SHOW_STEPS) return 1;  // colour codes, not light
+  return tone_auto_exposure(picture->rgb, (size_t)picture->width * picture->height, 3);
+}
+
+static bool save(const char *path, const framing_options *framing, const float_image *picture, fault *why) {
+  if (file_has_extension(path, ".exr")) return image_write_exr(path, picture, why);
+  byte_image shown = {0};
+  const bool saved =
+      picture_develop(picture, exposure_factor(framing, picture), &shown, why) && png_write(path, &shown, why);
+  byte_image_free(&shown);
+  return saved;
+}
+
+bool verb_render(cli_call *call, fault *why) {
+  const char *output = NULL;
+  stage_options options = stage_default_options();
+  framing_options framing = framing_default_options();
+  const option_group groups[] = {{RENDER_OPTIONS, &output},
+                                 {FRAMING_OPTIONS, &framing},
+                                 {LOOKUP_OPTIONS, &framing.view},
+                                 {STAGE_OPTIONS, &options},
+                                 {0}};
+  if (!options_parse(call, groups, why) || !check_output(call, output, why) || !framing_check(call, &framing, why) ||
+      !output_check(output, why)) {
+    return false;
+  }
+  stage set;
+  render_view view;
+  float_image picture = {0};
+  const bool drawn = stage_open(call, &options, &set, why) &&
+                     (framing_view(&framing, &set.level, &view, why) || fault_within(why, "%s", call->operands[0])) &&
+                     stage_light(&set, &options, why) && picture_draw(set.renderer, set.rig, &view, &picture, why);
+  stage_close(&set);
+  const bool saved = drawn && save(output, &framing, &picture, why);
+  float_image_free(&picture);
+  return saved;
+}

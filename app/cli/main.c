@@ -29,7 +29,7 @@ static const verb VERBS[] = {
 
     // {"view SCENE", 1, 1, "Walk through a scene and its probes in a window.", verb_view},
 
-    // {"demo", 0, 0, "Draw one room with sky only, box projection and Specula, side by side.", verb_demo},
+    {"demo", 0, 0, "Draw one room with sky only, box projection and Specula, side by side.", verb_demo},
 
     // {"info FILE", 1, 1, "Describe an image, a cube, a scene, a probes file or a bake.", verb_info},
 

@@ -16,7 +16,7 @@ spc_pool_desc bank_live_pool(const renderer *r, const rig_options *options) {
   return pool;
 }
 
-static bool bytes_per_probe(const spc_pool_desc *pool, uint64_t *bytes, fault *why) {
+bool bank_probe_bytes(const spc_pool_desc *pool, uint64_t *bytes, fault *why) {
   const spc_set_desc desc = spc_default_set_desc();
   spc_pool_info info = {.size = sizeof info};
   spc_set *set = NULL;
@@ -31,7 +31,7 @@ static bool bytes_per_probe(const spc_pool_desc *pool, uint64_t *bytes, fault *w
 
 bool bank_memory_limit(const spc_pool_desc *pool, const rig_options *options, uint32_t *probes, fault *why) {
   uint64_t bytes;
-  if (!bytes_per_probe(pool, &bytes, why)) return false;
+  if (!bank_probe_bytes(pool, &bytes, why)) return false;
   uint64_t fit = ((uint64_t)(options->memory_mib ? options->memory_mib : DEFAULT_MIB) << 20) / bytes;
   if (!options->memory_mib && fit < DEFAULT_FEWEST_PROBES) fit = DEFAULT_FEWEST_PROBES;
   *probes = fit < SPC_MAX_RECORDS ? (uint32_t)fit : SPC_MAX_RECORDS;

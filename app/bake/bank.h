@@ -7,6 +7,9 @@
 /// The pool that captures with these options, with its counts left at their defaults.
 spc_pool_desc bank_live_pool(const renderer *r, const rig_options *options);
 
+/// What one of a pool's probes takes on the GPU.
+bool bank_probe_bytes(const spc_pool_desc *pool, uint64_t *bytes, fault *why);
+
 /// How many of a pool's probes fit the options' memory, in however many arrays.
 bool bank_memory_limit(const spc_pool_desc *pool, const rig_options *options, uint32_t *probes, fault *why);
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "bake/bank.h"
 #include "cli/stage.h"
 #include "cli/verbs.h"
 
@@ -34,6 +35,18 @@ static bool check_options(cli_call *call, bake_options *bake, const stage_option
          options_misuse(call, why, "%s", why->text);
 }
 
+static bool report(const stage *set, const bake_options *bake, const rig_options *capture, fault *why) {
+  spc_pool_desc pool = bank_live_pool(set->renderer, capture);
+  pool.baked = true;
+  pool.format = bake->format.encoding;
+  uint64_t bytes;
+  if (!bank_probe_bytes(&pool, &bytes, why)) return false;
+  const uint32_t count = set->probes.count;
+  printf("Baked %u probe%s into %s; each takes %.3f MiB on a GPU\n", count, count == 1 ? "" : "s", bake->output,
+         (double)bytes / (1 << 20));
+  return true;
+}
+
 bool verb_bake(cli_call *call, fault *why) {
   bake_options bake = {0};
   stage_options options = stage_default_options();
@@ -45,8 +58,8 @@ bool verb_bake(cli_call *call, fault *why) {
   stage set;
   const bool baked =
       stage_open(call, &options, &set, why) &&
-      bake_write(set.device, set.renderer, &set.probes, &options.capture, &bake.format, bake.output, why);
-  if (baked) printf("Baked %u probe%s into %s\n", set.probes.count, set.probes.count == 1 ? "" : "s", bake.output);
+      bake_write(set.device, set.renderer, &set.probes, &options.capture, &bake.format, bake.output, why) &&
+      report(&set, &bake, &options.capture, why);
   stage_close(&set);
   return baked;
 }

@@ -3,6 +3,8 @@
 // With no limit given: half a gibibyte, or more where that would hold too few to light a level.
 enum { DEFAULT_MIB = 512, DEFAULT_FEWEST_PROBES = 32 };
 
+enum { WORTH_CULLING = 32 };  // probes
+
 bool bank_ok(spc_result result, const spc_error *error, fault *why) {
   return result == SPC_OK || fault_set(why, "%s", error->text);
 }
@@ -44,7 +46,7 @@ uint32_t bank_array_limit(const gpu *device, const spc_pool_desc *pool) {
 
 bool bank_create(gpu *device, const spc_set_desc *set, const spc_pool_desc *pools, uint32_t pool_count,
                  render_probes *bank, fault *why) {
-  *bank = (render_probes){0};
+  *bank = (render_probes){.cull_faces = set->max_probes >= WORTH_CULLING};
   spc_error error;
   if (!bank_ok(spc_create_set(set, &bank->set, &error), &error, why)) return false;
   for (uint32_t i = 0; i < pool_count; i++) {

@@ -139,6 +139,7 @@ static bool sweep(baker *b, uint32_t bounce, const probe_rank *order, const shel
   const bool lit = bounces > 1;
   bool done = !lit || stream_open(b->device, from->folder, from->index, b->options, NEIGHBOURS, NULL, &light, why);
   b->bank.light = lit ? &light.bank : NULL;
+  b->bank.cull_faces = light.bank.cull_faces;
   for (uint32_t first = 0; done && first < total; first += step) {
     const uint32_t count = MIN(step, total - first);
     done = (!lit || gather_light(&light, order + first, count, why)) && bake_batch(b, order + first, count, to, why);

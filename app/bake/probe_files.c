@@ -16,7 +16,6 @@ const bake_format PLAIN_BAKE = {.container = CUBE_KTX2, .encoding = SPC_FORMAT_R
 
 static const char *const PART_NAMES[SPC_PART_COUNT] = {"radiance", "irradiance", "distance", "bounds"};
 static const char *const EXTENSIONS[] = {[CUBE_KTX2] = "ktx2", [CUBE_DDS] = "dds", [CUBE_EXR] = "exr"};
-static const char MIRRORED[] = "left-handed, +Y up";
 
 enum { LIGHT_PARTS = 2 };  // radiance and irradiance come first, and share a scale
 
@@ -74,7 +73,7 @@ static bool encode(gpu *device, const bake_format *format, const spc_baked *capt
   for (int part = 0; part < SPC_PART_COUNT; part++) {
     if (!captured->parts[part].mips || (format->flip && part == SPC_PART_BOUNDS)) continue;
     if (!stored_cube_copy(&captured->parts[part], captured->scale, &parts[part], why)) return false;
-    if (format->flip) cube_flip(&parts[part]);
+    if (format->flip) cube_flip(&parts[part], format->flip);
   }
   const spc_format formats[LIGHT_PARTS] = {format->encoding, SPC_FORMAT_RGBA16F};
   const bool as_captured = captured->scale == 1 && format->encoding == SPC_FORMAT_RGBA16F;
@@ -105,7 +104,7 @@ static bool write_part(const char *folder, const bake_format *format, const spc_
   char path[PATH_MAX];
   cube_file file = {0};
   const bool written = file_join(path, folder, entry->name, why) && describe(baked, part, &file, why) &&
-                       (!format->flip || cube_file_set(&file, SPC_KEY_ORIENTATION, MIRRORED, why)) &&
+                       cube_file_set(&file, SPC_KEY_ORIENTATION, cube_mirror_orientation(format->flip), why) &&
                        cube_file_write(path, &file, format->zstd, why);
   cube_file_free(&file);
   return written;
@@ -117,7 +116,7 @@ bool probe_files_write(gpu *device, const char *folder, const bake_format *forma
   bool written = encode(device, format, captured, parts, why);
   entry->desc.range = captured->probe.range;
   entry->scale = parts[SPC_PART_RADIANCE].scale;
-  entry->flipped = format->flip;
+  entry->flip = format->flip;
   memset(entry->files, 0, sizeof entry->files);
   spc_baked baked = spc_default_baked();
   baked.probe = entry->desc;
@@ -144,10 +143,9 @@ static bool check_part(const cube_file *file, spc_part part, const probe_file *e
 }
 
 // What a file says of its own texels holds. The index speaks for files that say nothing.
-static bool take_description(const cube_file *radiance, spc_baked *baked, bool *flipped, fault *why) {
+static bool take_description(const cube_file *radiance, spc_baked *baked, cube_mirror *flip, fault *why) {
   if (!cube_file_get(radiance, SPC_KEY_PROBE)) return true;
-  const char *orientation = cube_file_get(radiance, SPC_KEY_ORIENTATION);
-  *flipped = orientation && strcmp(orientation, SPC_ORIENTATION) != 0;
+  if (!cube_mirror_of(cube_file_get(radiance, SPC_KEY_ORIENTATION), flip, why)) return false;
   baked->scale = radiance->texels.scale;
   uint8_t *data;
   size_t size;
@@ -160,10 +158,10 @@ static bool take_description(const cube_file *radiance, spc_baked *baked, bool *
   return described;
 }
 
-static bool make_samplable(gpu *device, stored_cube *texels, bool flipped, fault *why) {
-  const bool unpack = texels->cube.format == SPC_FORMAT_BC6H && (flipped || !device->features.textureCompressionBC);
+static bool make_samplable(gpu *device, stored_cube *texels, cube_mirror flip, fault *why) {
+  const bool unpack = texels->cube.format == SPC_FORMAT_BC6H && (flip || !device->features.textureCompressionBC);
   if (unpack && !replace_texels(device, texels, SPC_FORMAT_RGBA16F, why)) return false;
-  if (flipped) cube_flip(texels);
+  if (flip) cube_flip(texels, flip);
   return true;
 }
 
@@ -171,15 +169,15 @@ bool probe_files_read(gpu *device, const char *folder, const probe_entry *entry,
   *probe = (loaded_probe){.baked = spc_default_baked()};
   probe->baked.probe = entry->desc;
   probe->baked.scale = entry->scale;
-  bool flipped = entry->flipped;
+  cube_mirror flip = entry->flip;
   for (spc_part part = 0; part < SPC_PART_COUNT; part++) {
-    if (!entry->files[part].name[0] || (flipped && part == SPC_PART_BOUNDS)) continue;
+    if (!entry->files[part].name[0] || (flip && part == SPC_PART_BOUNDS)) continue;
     char path[PATH_MAX];
     cube_file *file = &probe->files[part];
     if (!file_join(path, folder, entry->files[part].name, why) || !cube_file_read(path, file, why)) return false;
     const bool usable = check_part(file, part, &entry->files[part], why) &&
-                        (part != SPC_PART_RADIANCE || take_description(file, &probe->baked, &flipped, why)) &&
-                        make_samplable(device, &file->texels, flipped, why);
+                        (part != SPC_PART_RADIANCE || take_description(file, &probe->baked, &flip, why)) &&
+                        make_samplable(device, &file->texels, flip, why);
     if (!usable) return fault_within(why, "%s", path);
     probe->baked.parts[part] = file->texels.cube;
   }

@@ -4,13 +4,14 @@
 
 #include "gpu/gpu.h"
 #include "image/cube_file.h"
+#include "image/flip.h"
 #include "scene/probe_list.h"
 
 typedef struct bake_format {
   cube_container container;
   spc_format encoding;  ///< of radiance
   bool zstd;
-  bool flip;  ///< mirrors the cubes in Z
+  cube_mirror flip;
 } bake_format;
 
 /// KTX2 files that keep a capture as it is.

@@ -6,7 +6,7 @@
 #include "bake/bank.h"
 #include "bake/probe_files.h"
 
-enum { BLACK_SIZE = 32, MAX_LOADS = 4 };
+enum { BLACK_SIZE = 32, MAX_LOADS = 4, SPARE_FRAMES = 16 };
 
 static spc_baked black_probe(const spc_probe_desc *desc) {
   static const uint16_t ZEROS[6 * BLACK_SIZE * BLACK_SIZE * 4];
@@ -123,9 +123,11 @@ static bool load_all(probe_stream *stream, fault *why) {
                                             .commandBufferCount = 1};
   VkCommandBuffer commands;
   if (!gpu_ok(vkAllocateCommandBuffers(device->device, &info, &commands), "loading probes", why)) return false;
-  bool loaded;
-  do loaded = load_frame(stream, commands, why);
-  while (loaded && spc_stale_probes(stream->bank.set));
+  bool loaded = load_frame(stream, commands, why);
+  for (uint32_t frame = 0; loaded && spc_stale_probes(stream->bank.set); frame++) {
+    loaded = frame < stream->capacity + SPARE_FRAMES ? load_frame(stream, commands, why)
+                                                     : fault_set(why, "baked probes never became ready");
+  }
   vkFreeCommandBuffers(device->device, device->command_pool, 1, &commands);
   return loaded;
 }
@@ -145,8 +147,9 @@ static bool take(probe_stream *stream, uint32_t index, fault *why) {
   while (stream->pool_counts[pool] == stream->pool_size) pool++;
   stream->pool_counts[pool]++;
   stream->pools[index] = pool;
-  return bank_add(&stream->bank, stream->index, index, stream->index->entries[index].desc, pool, &stream->ids[index],
-                  why);
+  spc_probe_desc desc = stream->index->entries[index].desc;
+  if (!stream->folder) desc.fallback = false;  // a first bounce is dark only inside the shapes
+  return bank_add(&stream->bank, stream->index, index, desc, pool, &stream->ids[index], why);
 }
 
 static int compare_places(const void *left, const void *right) {

@@ -5,12 +5,14 @@
 #include <string.h>
 
 #include "bake/bank.h"
+#include "cli/flip_options.h"
 #include "cli/stage.h"
 #include "cli/verbs.h"
 
 typedef struct bake_options {
   const char *output;
   uint32_t encoding;
+  flip_options flip;
   bake_format format;
 } bake_options;
 
@@ -23,12 +25,12 @@ static const option_spec BAKE_OPTIONS[] = {
     {"format", "ktx2|dds|exr", OPTION_CHOICE, AT(format.container), 0, 0, "of the cubes' files [ktx2]"},
     {"encoding", "rgba16f|rgba32f|rgb9e5|bc6h", OPTION_CHOICE, AT(encoding), 0, 0, "of radiance [rgba16f]"},
     {"zstd", "", OPTION_FLAG, AT(format.zstd), 0, 0, "supercompress KTX2 files"},
-    {"flip", "", OPTION_FLAG, AT(format.flip), 0, 0, "mirror the cubes in Z, for left-handed engines"},
     {0},
 };
 
 static bool check_options(cli_call *call, bake_options *bake, const stage_options *options, fault *why) {
   bake->format.encoding = ENCODINGS[bake->encoding];
+  bake->format.flip = flip_mirror(&bake->flip);
   if (!bake->output) return options_misuse(call, why, "bake needs -o FOLDER");
   if (!strcmp(options->probes, "none")) return options_misuse(call, why, "--probes none leaves nothing to bake");
   return cube_container_check(bake->format.container, bake->format.encoding, bake->format.zstd, why) ||
@@ -50,7 +52,7 @@ static bool report(const stage *set, const bake_options *bake, const rig_options
 bool verb_bake(cli_call *call, fault *why) {
   bake_options bake = {0};
   stage_options options = stage_default_options();
-  const option_group groups[] = {{BAKE_OPTIONS, &bake}, {STAGE_OPTIONS, &options}, {0}};
+  const option_group groups[] = {{BAKE_OPTIONS, &bake}, {FLIP_OPTIONS, &bake.flip}, {STAGE_OPTIONS, &options}, {0}};
   if (!options_parse(call, groups, why) || !check_options(call, &bake, &options, why) ||
       !bake_check_destination(bake.output, why)) {
     return false;

@@ -11,15 +11,16 @@ _Static_assert(SPC_PARALLAX_NONE == 0 && SPC_PARALLAX_SHAPE == 1 && SPC_PARALLAX
 const char *const PROBE_SHAPE_NAMES[] = {"box", "sphere", NULL};
 const char *const PROBE_PARALLAX_NAMES[] = {"none", "shape", "distance", NULL};
 const char *const PROBE_UPDATE_NAMES[] = {"once", "on_change", "always", "on_request", NULL};
+const char *const PROBE_FLIP_NAMES[] = {"none", "z", "x", "yz", NULL};
 const char *const PROBE_PART_NAMES[] = {"radiance", "irradiance", "distance", "bounds", NULL};
 const char *const PROBE_FORMAT_NAMES[] = {"r16", "rgba16", "rgba16f", "rgba32f", "b10g11r11", "rgb9e5", "bc6h", NULL};
 const spc_format PROBE_FORMATS[] = {SPC_FORMAT_R16,       SPC_FORMAT_RGBA16, SPC_FORMAT_RGBA16F, SPC_FORMAT_RGBA32F,
                                     SPC_FORMAT_B10G11R11, SPC_FORMAT_RGB9E5, SPC_FORMAT_BC6H};
 
 static const char *const KEYS[] = {
-    "name",         "shape",     "position", "rotation", "size",    "radius",  "capture_position", "blend_distance",
-    "priority",     "intensity", "enabled",  "parallax", "update",  "diffuse", "fallback",         "capture_mask",
-    "receive_mask", "range",     "files",    "scale",    "flipped", NULL};
+    "name",         "shape",     "position", "rotation", "size",   "radius",  "capture_position", "blend_distance",
+    "priority",     "intensity", "enabled",  "parallax", "update", "diffuse", "fallback",         "capture_mask",
+    "receive_mask", "range",     "files",    "scale",    "flip",   NULL};
 
 enum { LONGEST_KEY = 31, FARTHEST_MISSPELLING = 2 };
 
@@ -132,7 +133,7 @@ static void read_bake(fields *f, const json_t *object, probe_entry *entry) {
   probe_keys_check(f, files, PROBE_PART_NAMES);
   for (int part = 0; part < SPC_PART_COUNT; part++) read_file(f, files, PROBE_PART_NAMES[part], &entry->files[part]);
   entry->scale = field_float(f, object, "scale", entry->scale);
-  entry->flipped = field_bool(f, object, "flipped", entry->flipped);
+  entry->flip = field_choice(f, object, "flip", PROBE_FLIP_NAMES, entry->flip);
   if (!files && json_object_get(object, "scale")) fields_fail(f, "scale belongs to a bake; use size or radius");
   if (entry->scale <= 0) fields_fail(f, "scale is %g; it must be positive", entry->scale);
 }

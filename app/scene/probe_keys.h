@@ -9,6 +9,7 @@
 extern const char *const PROBE_SHAPE_NAMES[];
 extern const char *const PROBE_PARALLAX_NAMES[];
 extern const char *const PROBE_UPDATE_NAMES[];
+extern const char *const PROBE_FLIP_NAMES[];
 extern const char *const PROBE_PART_NAMES[];
 extern const char *const PROBE_FORMAT_NAMES[];
 

@@ -22,7 +22,7 @@ typedef struct probe_entry {
   spc_probe_desc desc;
   probe_file files[SPC_PART_COUNT];  ///< only in a bake
   float scale;                       ///< only in a bake: its radiance is stored divided by this; default 1
-  bool flipped;                      ///< only in a bake: its cubes are mirrored in Z
+  uint32_t flip;                     ///< only in a bake: how its cubes are mirrored, as a cube_mirror
 } probe_entry;
 
 /// All zero is an empty list.

@@ -111,7 +111,7 @@ static void put_file(writer *w, const probe_file *file) {
 static void put_bake(writer *w, const probe_entry *entry) {
   if (!*entry->files[SPC_PART_RADIANCE].name) return;
   put_float(w, "scale", entry->scale, 1);
-  put_bool(w, "flipped", entry->flipped, false);
+  if (entry->flip) put_text(w, "flip", PROBE_FLIP_NAMES[entry->flip]);
   put_key(w, "files");
   for (int part = 0; part < SPC_PART_COUNT; part++) {
     if (!*entry->files[part].name) continue;

@@ -19,5 +19,6 @@ function(specula_strict target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla -Wformat=2 -Wno-format-nonliteral
     $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
+    $<$<BOOL:${MINGW}>:-Wno-float-conversion> # its own isfinite sets this off
     $<$<BOOL:${SPECULA_WERROR}>:-Werror>)
 endfunction()

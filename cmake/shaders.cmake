@@ -1,8 +1,8 @@
 # Compiles GLSL to SPIR-V at build time. For blur.comp, "blur.comp.h" holds `blur_comp_spv`.
-find_program(SPECULA_GLSLANG NAMES glslangValidator glslang REQUIRED)
 
 # specula_shader(target source name [glslang options...]) embeds one variant as "name.h".
 function(specula_shader target source name)
+  find_program(SPECULA_GLSLANG NAMES glslangValidator glslang HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}_spirv)
   set(header ${folder}/${name}.h)
   string(MAKE_C_IDENTIFIER ${name}_spv array)

@@ -14,9 +14,7 @@
 #include "layout.h"
 
 #ifndef SPC_API
-#if defined(_WIN32) && defined(SPC_EXPORTS)
-#define SPC_API __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define SPC_API __attribute__((visibility("default")))
 #else
 #define SPC_API

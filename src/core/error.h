@@ -4,9 +4,16 @@
 
 #include <specula/specula.h>
 
+#if defined(__MINGW32__) && !defined(__clang__)
+#define SPCI_PRINTF __attribute__((format(gnu_printf, 3, 4)))
+#elif defined(__GNUC__)
+#define SPCI_PRINTF __attribute__((format(printf, 3, 4)))
+#else
+#define SPCI_PRINTF
+#endif
+
 /// Describes the failure in `error`, if the host gave one, and returns `result`.
-spc_result spci_fail(spc_error *error, spc_result result, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+spc_result spci_fail(spc_error *error, spc_result result, const char *format, ...) SPCI_PRINTF;
 
 /// Returns from the caller with the result of a call that failed.
 #define SPCI_TRY(call)                   \

@@ -1,0 +1,23 @@
+# A stranger's project. With -DSPECULA_URL it fetches Specula; without, it finds an installed one.
+cmake_minimum_required(VERSION 3.21)
+project(consumer C)
+
+if(SPECULA_URL)
+  include(FetchContent)
+  FetchContent_Declare(specula GIT_REPOSITORY ${SPECULA_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(specula)
+else()
+  find_package(specula 1.0 REQUIRED)
+endif()
+
+foreach(library specula shared core)
+  add_executable(with_${library} main.c)
+  target_link_libraries(with_${library} PRIVATE specula::${library})
+endforeach()
+if(NOT DEFINED SPECULA_VULKAN OR SPECULA_VULKAN)
+  target_compile_definitions(with_specula PRIVATE WITH_VULKAN)
+  target_compile_definitions(with_shared PRIVATE WITH_VULKAN)
+endif()
+if(NOT EXISTS ${specula_INCLUDE_DIR}/specula/specula.glsl)
+  message(FATAL_ERROR "specula_INCLUDE_DIR does not lead to the shader include")
+endif()

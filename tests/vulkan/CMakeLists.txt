@@ -1,0 +1,1 @@
+specula_tests(vulkan test_host filter_support)

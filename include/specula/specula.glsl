@@ -20,6 +20,8 @@
 //   SPC_POOLS         how many pools the set has at most; default SPC_MAX_POOLS
 //   SPC_MAX_PARALLAX  the most exact mode to compile; default SPC_PARALLAX_DISTANCE
 //   SPC_VISIBILITY    0 weighs probes by their shapes alone; default 1
+//   SPC_SMALL_TABLE   1 promises at most SPC_SMALL_TABLE_RECORDS resident probes, whose records are
+//                     then read from the header's uniform buffer: much faster on lavapipe. GLSL only
 #ifndef SPECULA_GLSL
 #define SPECULA_GLSL
 

@@ -4,6 +4,9 @@
 #include "core/descriptor.h"
 #include "vulkan/probes.h"
 
+// The header's binding takes in the first records too.
+enum { UNIFORM_BYTES = sizeof(spc_table_header) + SPC_SMALL_TABLE_RECORDS * sizeof(spc_record) };
+
 static void destroy_tables(const spc_vk *vk, void *object) {
   spci_tables *tables = object;
   spci_destroy_buffer(vk, &tables->tables);
@@ -31,8 +34,7 @@ static spc_result create_buffers(const spc_vk_probes *probes, spci_tables *table
   const VkDeviceSize alignment = 256;  // the most that Vulkan may ask of a buffer's offset
   const uint32_t records = (uint32_t)((tables->capacity - sizeof(spc_table_header)) / sizeof(spc_record));
   const VkDeviceSize clusters = (VkDeviceSize)desc->cluster_grid[0] * desc->cluster_grid[1] * desc->cluster_grid[2];
-  // A binding cannot be empty, so there is room for a record more.
-  tables->table_stride = spci_align(tables->capacity + sizeof(spc_record), alignment);
+  tables->table_stride = spci_align(tables->capacity > UNIFORM_BYTES ? tables->capacity : UNIFORM_BYTES, alignment);
   tables->cluster_stride = spci_align(clusters * spci_cluster_words(records) * sizeof(uint32_t), alignment);
   tables->scratch = spci_vk_allocate(vk, tables->capacity);
   if (!tables->scratch) return spci_fail(error, SPC_ERROR_HOST_MEMORY, "out of host memory for a table");
@@ -70,7 +72,7 @@ static void describe_view(const spc_vk_probes *probes, uint32_t slot, bool culle
   _Static_assert(sizeof(spc_table_header) % 256 == 0, "records start at an offset that any device can bind");
   const spci_tables *tables = probes->tables;
   const VkDeviceSize offset = slot * tables->table_stride, header = sizeof(spc_table_header);
-  view->header = (VkDescriptorBufferInfo){tables->tables.handle, offset, header};
+  view->header = (VkDescriptorBufferInfo){tables->tables.handle, offset, UNIFORM_BYTES};
   view->records = (VkDescriptorBufferInfo){tables->tables.handle, offset + header, tables->table_stride - header};
   view->clusters = view->records;  // bound, but never read
   if (culled) {

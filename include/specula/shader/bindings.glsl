@@ -18,7 +18,13 @@ SPC_AT(SPC_BINDING_CLUSTERS) StructuredBuffer<uint> spc_clusters;
 #else
 #define SPC_AT(slot) set = SPC_SET, binding = slot
 #endif
-layout(SPC_AT(SPC_BINDING_HEADER), std140) uniform spc_header_block { spc_table_header spc_header; };
+layout(SPC_AT(SPC_BINDING_HEADER), std140) uniform spc_header_block {
+  spc_table_header spc_header;
+#ifdef SPC_SMALL_TABLE
+  spc_record spc_first_records[SPC_SMALL_TABLE_RECORDS];
+#define SPC_FIELD(index, field) (int(SPC_SMALL_TABLE) != 0 ? spc_first_records[index].field : spc_records[index].field)
+#endif
+};
 layout(SPC_AT(SPC_BINDING_RECORDS), std430) readonly buffer spc_record_block { spc_record spc_records[]; };
 layout(SPC_AT(SPC_BINDING_CLUSTERS), std430) readonly buffer spc_cluster_block { uint spc_clusters[]; };
 #define SPC_CUBES(name, slot) layout(SPC_AT(slot)) uniform samplerCubeArray name;
@@ -66,4 +72,8 @@ vec4 spc_gather_distance(uint pool, vec4 at) {
 #define spc_sample_bounds(pool, at, lod) SPC_SAMPLE(SPC_BOUNDS, pool, at, lod)
 #define spc_gather_distance(pool, at) SPC_GATHER(pool, at)
 
+#endif
+
+#ifndef SPC_FIELD
+#define SPC_FIELD(index, field) SPC_RECORD(index).field
 #endif

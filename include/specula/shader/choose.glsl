@@ -75,7 +75,7 @@ void spc_count(inout SpcTally tally, uint record, float coverage, vec2 visibilit
   if (SPC_HEADER.max_blend == 1u) weight = tally.record.x == SPC_NO_RECORD ? 1.0 : 0.0;
   tally.covered += coverage;
   tally.claimed += coverage * visibility.x;
-  tally.present = max(tally.present, SPC_RECORD(record).presence);
+  tally.present = max(tally.present, SPC_FIELD(record, presence));
   spc_sort_in(record, weight, tally.record.x, tally.weight.x);
   spc_sort_in(record, weight, tally.record.y, tally.weight.y);
   spc_sort_in(record, weight, tally.record.z, tally.weight.z);
@@ -91,21 +91,21 @@ SpcChoice spc_begin_choice() {
   return choice;
 }
 
-bool spc_receives(uint record, uint layers) { return (SPC_RECORD(record).receive_mask & layers) != 0u; }
+bool spc_receives(uint record, uint layers) { return (SPC_FIELD(record, receive_mask) & layers) != 0u; }
 
 // How much of a probe applies at a point, by its shape.
 float spc_coverage(uint record, SpcSurface surface) {
   // The shape grows by a hair, so that the walls it was fitted to are inside it.
-  float outside = spc_outside(record, surface.position) - 2e-5 * SPC_RECORD(record).range;
-  float coverage = 1.0 - smoothstep(0.0, max(SPC_RECORD(record).blend_distance, 1e-20), outside);
-  return spc_receives(record, surface.layers) ? coverage * SPC_RECORD(record).presence : 0.0;
+  float outside = spc_outside(record, surface.position) - 2e-5 * SPC_FIELD(record, range);
+  float coverage = 1.0 - smoothstep(0.0, max(SPC_FIELD(record, blend_distance), 1e-20), outside);
+  return spc_receives(record, surface.layers) ? coverage * SPC_FIELD(record, presence) : 0.0;
 }
 
 void spc_weigh(inout SpcChoice choice, SpcSurface surface, uint record, float coverage) {
-  if (SPC_RECORD(record).rank != choice.rank) {
+  if (SPC_FIELD(record, rank) != choice.rank) {
     spc_close_rank(choice.specular);
     spc_close_rank(choice.diffuse);
-    choice.rank = SPC_RECORD(record).rank;
+    choice.rank = SPC_FIELD(record, rank);
   }
   SpcProbe probe = spc_probe(record);
   vec2 visibility = vec2(1.0, 1.0);
@@ -125,7 +125,7 @@ uint spc_nearest_record(SpcSurface surface, uint flags) {
   float least = 3e38;
   for (uint record = 0u; record < SPC_HEADER.count; record++) {
     float outside = spc_outside(record, surface.position);
-    if (outside < least && spc_receives(record, surface.layers) && (SPC_RECORD(record).flags & flags) == flags) {
+    if (outside < least && spc_receives(record, surface.layers) && (SPC_FIELD(record, flags) & flags) == flags) {
       least = outside;
       nearest = record;
     }
@@ -150,13 +150,13 @@ SpcMix spc_settle(SpcTally tally, SpcSurface surface, uint flags) {
   SpcMix result;
   result.fallback = 0.0;
   if (fallback != SPC_NO_RECORD && spc_receives(fallback, surface.layers) &&
-      (SPC_RECORD(fallback).flags & flags) == flags) {
-    result.fallback = tally.uncovered * SPC_RECORD(fallback).presence;
+      (SPC_FIELD(fallback, flags) & flags) == flags) {
+    result.fallback = tally.uncovered * SPC_FIELD(fallback, presence);
   } else if ((SPC_HEADER.flags & SPC_TABLE_NO_SKY) != 0u && SPC_HEADER.max_blend != 0u) {
     if (tally.record.x == SPC_NO_RECORD) {
       tally.record.x = spc_nearest_record(surface, flags);
       tally.weight.x = tally.record.x == SPC_NO_RECORD ? 0.0 : 1.0;
-      if (tally.record.x != SPC_NO_RECORD) tally.present = SPC_RECORD(tally.record.x).presence;
+      if (tally.record.x != SPC_NO_RECORD) tally.present = SPC_FIELD(tally.record.x, presence);
     }
     coverage = max(coverage, tally.present);
   }

@@ -26,7 +26,7 @@ float spc_witness_weight(SpcProbe probe, vec3 position, bool sure) {
 // The colour of a hit, from the two probes that show it best. It depends on the point alone, not
 // on which probe found it, so it holds still as the camera moves.
 vec3 spc_hit_radiance(SpcRay ray, uint trusted, inout SpcHit hit, float roughness) {
-  vec3 position = SPC_RECORD(hit.record).capture + hit.lookup;
+  vec3 position = SPC_FIELD(hit.record, capture) + hit.lookup;
   uint first = hit.record, second = SPC_NO_RECORD;
   float first_weight = 1.0, second_weight = 0.0, cut = 0.0;
   if (hit.doubt == 0.0) {
@@ -45,7 +45,7 @@ vec3 spc_hit_radiance(SpcRay ray, uint trusted, inout SpcHit hit, float roughnes
   second_weight = max(second_weight - cut, 0.0);
   float share = (first_weight - cut) / (first_weight - cut + second_weight);
   hit.record = first;
-  hit.lookup = position - SPC_RECORD(first).capture;
+  hit.lookup = position - SPC_FIELD(first, capture);
 
   vec3 sum = vec3(0.0, 0.0, 0.0);
   for (uint record = first;; record = second) {
@@ -76,7 +76,7 @@ void spc_add_projected(inout SpcReflection sum, inout float most, SpcProbe probe
   }
   lookup += 1e-12 * direction;  // a cube has no texel for a zero vector
   if ((probe.flags & SPC_RECORD_DARK) == 0u) {
-    sum.radiance += weight * SPC_RECORD(probe.record).intensity *
+    sum.radiance += weight * SPC_FIELD(probe.record, intensity) *
                     spc_stored_light(probe, false, spc_turn(probe, lookup), roughness);
   }
   sum.coverage += weight;
@@ -108,11 +108,11 @@ float spc_add_traced(inout SpcReflection sum, inout float most, SpcBlend blend, 
   float heaviest = blend.weight.x;
   for (int i = 3; i >= 0; i--) {
     uint record = blend.record[i];
-    if (record == SPC_NO_RECORD || spc_parallax(SPC_RECORD(record).flags) != SPC_PARALLAX_DISTANCE) continue;
+    if (record == SPC_NO_RECORD || spc_parallax(SPC_FIELD(record, flags)) != SPC_PARALLAX_DISTANCE) continue;
     ray.covering = uvec4(record, ray.covering.xyz);
     trusted = trusted << 1 | (blend.weight[i] > 0.01 * heaviest ? 1u : 0u);
     weight += blend.weight[i];
-    intensity += blend.weight[i] * SPC_RECORD(record).intensity;
+    intensity += blend.weight[i] * SPC_FIELD(record, intensity);
   }
   if (ray.covering.x == SPC_NO_RECORD) return 0.0;
 
@@ -171,7 +171,7 @@ vec4 spc_diffuse(SpcBlend blend, vec3 normal) {
     SpcProbe probe = spc_probe(fallback ? SPC_HEADER.fallback : rest.record.x);
     float weight = fallback ? rest.fallback : rest.weight.x;
     if ((probe.flags & SPC_RECORD_DARK) == 0u) {
-      sum.xyz += weight * SPC_RECORD(probe.record).intensity * spc_stored_light(probe, true, spc_turn(probe, normal), 0.0);
+      sum.xyz += weight * SPC_FIELD(probe.record, intensity) * spc_stored_light(probe, true, spc_turn(probe, normal), 0.0);
     }
     sum.w += weight;
     rest.fallback = fallback ? 0.0 : rest.fallback;

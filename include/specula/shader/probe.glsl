@@ -13,11 +13,11 @@ struct SpcProbe {
 SpcProbe spc_probe(uint record) {
   SpcProbe probe;
   probe.record = record;
-  probe.flags = SPC_RECORD(record).flags;
-  probe.pool = uint(SPC_POOLS) > 1u ? SPC_RECORD(record).pool : 0u;
-  probe.cube = SPC_RECORD(record).cube;
-  probe.capture = SPC_RECORD(record).capture;
-  probe.range = SPC_RECORD(record).range;
+  probe.flags = SPC_FIELD(record, flags);
+  probe.pool = uint(SPC_POOLS) > 1u ? SPC_FIELD(record, pool) : 0u;
+  probe.cube = SPC_FIELD(record, cube);
+  probe.capture = SPC_FIELD(record, capture);
+  probe.range = SPC_FIELD(record, range);
   return probe;
 }
 
@@ -29,20 +29,20 @@ uint spc_parallax(uint flags) {
 
 // A point (w = 1) or a direction (w = 0) in the frame of a probe's shape.
 vec3 spc_in_shape(uint record, vec4 world) {
-  return vec3(dot(SPC_RECORD(record).to_shape[0], world), dot(SPC_RECORD(record).to_shape[1], world),
-              dot(SPC_RECORD(record).to_shape[2], world));
+  return vec3(dot(SPC_FIELD(record, to_shape[0]), world), dot(SPC_FIELD(record, to_shape[1]), world),
+              dot(SPC_FIELD(record, to_shape[2]), world));
 }
 
 // Metres from a point to a probe's shape; not positive inside it.
 float spc_outside(uint record, vec3 position) {
-  vec3 beyond = abs(spc_in_shape(record, vec4(position, 1.0))) - SPC_RECORD(record).extent;
-  return length(max(beyond, 0.0)) - SPC_RECORD(record).radius;
+  vec3 beyond = abs(spc_in_shape(record, vec4(position, 1.0))) - SPC_FIELD(record, extent);
+  return length(max(beyond, 0.0)) - SPC_FIELD(record, radius);
 }
 
 // A world direction as the cube has it, which differs once the probe has been carried.
 vec3 spc_turn(SpcProbe probe, vec3 direction) {
   if ((probe.flags & SPC_RECORD_TURNED) == 0u) return direction;
-  vec4 q = SPC_RECORD(probe.record).to_cube;
+  vec4 q = SPC_FIELD(probe.record, to_cube);
   return direction + 2.0 * cross(q.xyz, cross(q.xyz, direction) + q.w * direction);
 }
 
@@ -68,8 +68,8 @@ vec4 spc_bounds(SpcProbe probe, vec3 at, float level) {
 // Radiance or irradiance, across the fade from the probe's last cube, before its intensity.
 vec3 spc_stored_light(SpcProbe probe, bool diffuse, vec3 at, float roughness) {
   float lod = roughness * SPC_HEADER.pools[probe.pool].x;
-  float previous = SPC_RECORD(probe.record).previous_share;
-  float weight = SPC_RECORD(probe.record).scale * (1.0 - previous);
+  float previous = SPC_FIELD(probe.record, previous_share);
+  float weight = SPC_FIELD(probe.record, scale) * (1.0 - previous);
   vec4 texel = vec4(at, probe.cube);
   vec3 sum = vec3(0.0, 0.0, 0.0);
   // A loop, because some drivers run both sides of a branch.
@@ -77,8 +77,8 @@ vec3 spc_stored_light(SpcProbe probe, bool diffuse, vec3 at, float roughness) {
     if (diffuse) sum += weight * spc_sample_irradiance(probe.pool, texel, 0.0).xyz;
     else sum += weight * spc_sample_radiance(probe.pool, texel, lod).xyz;
     if (!(previous > 0.0)) break;
-    weight = SPC_RECORD(probe.record).previous_scale * previous;
-    texel.w = SPC_RECORD(probe.record).previous_cube;
+    weight = SPC_FIELD(probe.record, previous_scale) * previous;
+    texel.w = SPC_FIELD(probe.record, previous_cube);
     previous = 0.0;
   }
   return sum;

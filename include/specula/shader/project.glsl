@@ -6,11 +6,11 @@ float spc_project_shape(SpcProbe probe, vec3 position, vec3 direction) {
   vec3 from = spc_in_shape(probe.record, vec4(position, 1.0));
   vec3 along = spc_in_shape(probe.record, vec4(direction, 0.0));
   if ((probe.flags & SPC_RECORD_SPHERE) != 0u) {
-    float radius = SPC_RECORD(probe.record).radius;
+    float radius = SPC_FIELD(probe.record, radius);
     float ahead = -dot(from, along);
     return ahead + sqrt(ahead * ahead + max(radius * radius - dot(from, from), 0.0));
   }
-  vec3 extent = SPC_RECORD(probe.record).extent;
+  vec3 extent = SPC_FIELD(probe.record, extent);
   vec3 side = 2.0 * step(vec3(0.0, 0.0, 0.0), along) - 1.0;
   vec3 exits = (extent - side * clamp(from, -extent, extent)) / max(abs(along), 1e-8);
   return min(exits.x, min(exits.y, exits.z));

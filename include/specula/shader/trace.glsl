@@ -22,7 +22,7 @@ struct SpcHit {
 uint spc_candidate(SpcRay ray, uint place) {
   uvec4 covering = ray.covering;
   if (place < 4u) return place == 0u ? covering.x : place == 1u ? covering.y : place == 2u ? covering.z : covering.w;
-  return (SPC_RECORD(covering.x).neighbours[(place - 4u) >> 1] >> (16u * (place & 1u))) & 0xffffu;
+  return (SPC_FIELD(covering.x, neighbours[(place - 4u) >> 1]) >> (16u * (place & 1u))) & 0xffffu;
 }
 
 // Bits for the places that hold a probe worth asking.
@@ -34,7 +34,7 @@ uint spc_candidates(SpcRay ray) {
     uint record = spc_candidate(ray, place);
     if (record == SPC_NO_RECORD) break;
     if (record == covering.y || record == covering.z || record == covering.w) continue;
-    if (spc_receives(record, ray.layers) && (SPC_RECORD(record).flags & SPC_RECORD_DISTANCE) != 0u) places |= 1u << place;
+    if (spc_receives(record, ray.layers) && (SPC_FIELD(record, flags) & SPC_RECORD_DISTANCE) != 0u) places |= 1u << place;
   }
   return places;
 }

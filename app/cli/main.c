@@ -21,7 +21,7 @@ static const verb VERBS[] = {
 
     {"bake SCENE -o FOLDER", 1, 1, "Capture a scene's probes into files for an engine.", verb_bake},
 
-    // {"filter IMAGE -o CUBE", 1, 6, "Prefilter a panorama or a cube for image-based lighting.", verb_filter},
+    {"filter IMAGE -o CUBE", 1, 1, "Prefilter a panorama or a cube for image-based lighting.", verb_filter},
 
     {"place SCENE -o FILE.json", 1, 1, "Choose probes for a scene.", verb_place},
 

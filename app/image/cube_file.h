@@ -7,7 +7,7 @@
 
 #include <specula/ktx2.h>
 
-#include "image/encoding.h"
+#include "image/flip.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -40,6 +40,9 @@ const char *cube_file_get(const cube_file *file, const char *name);
 
 /// Copies both strings, and replaces an earlier value. Setting specula.scale sets `texels.scale`.
 bool cube_file_set(cube_file *file, const char *name, const char *value, fault *why);
+
+/// Adds the keys that the library gives a cube which belongs to no probe, and the orientation.
+bool cube_file_describe(cube_file *file, spc_part part, cube_mirror mirror, fault *why);
 
 /// By extension, in any case. False if it is none of the three.
 bool cube_container_of(const char *path, cube_container *container);

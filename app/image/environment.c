@@ -26,33 +26,35 @@ typedef struct source {
 
 // Cubes in their own containers
 
-static bool expand_first_level(const stored_cube *texels, gpu *device, stored_cube *plain, fault *why) {
+static bool expand_first_level(const stored_cube *texels, const environment_options *options, stored_cube *plain,
+                               fault *why) {
   spc_cube first = texels->cube;
   first.mips = 1;
   if (first.format != SPC_FORMAT_BC6H) return stored_cube_copy(&first, texels->scale, plain, why);
-  gpu own = {0};
-  if (!device && !gpu_open(&own, NULL, why)) return false;
-  bool ok = cube_transcode(device ? device : &own, &first, texels->scale, SPC_FORMAT_RGBA16F, plain, why);
+  gpu own = {0}, *device = options->device ? options->device : &own;
+  if (device == &own && !gpu_open(&own, &(gpu_options){.device = options->device_name}, why)) return false;
+  bool ok = cube_transcode(device, &first, texels->scale, SPC_FORMAT_RGBA16F, plain, why);
   gpu_close(&own);
   return ok;
 }
 
-static bool take_light(const cube_file *file, gpu *device, float_cube *faces, fault *why) {
+static bool take_light(const cube_file *file, const environment_options *options, float_cube *faces, fault *why) {
   spc_format format = file->texels.cube.format;
   if (!encoding_holds_light(format)) return fault_set(why, "it holds %s distances, not light", encoding_name(format));
   cube_mirror mirror;
   stored_cube plain = {0};
   bool ok = cube_mirror_of(cube_file_get(file, SPC_KEY_ORIENTATION), &mirror, why) &&
-            expand_first_level(&file->texels, device, &plain, why);
+            expand_first_level(&file->texels, options, &plain, why);
   if (ok) cube_flip(&plain, mirror);
   ok = ok && cube_decode(&plain.cube, 0, plain.scale, faces, why);
   stored_cube_free(&plain);
   return ok;
 }
 
-static bool decode_cube(const char *path, file_bytes bytes, gpu *device, source *light, fault *why) {
+static bool decode_cube(const char *path, file_bytes bytes, const environment_options *options, source *light,
+                        fault *why) {
   cube_file file;
-  bool ok = cube_file_parse(bytes.data, bytes.size, &file, why) && take_light(&file, device, &light->faces, why);
+  bool ok = cube_file_parse(bytes.data, bytes.size, &file, why) && take_light(&file, options, &light->faces, why);
   if (ok && file.cubes > 1) fault_warn("%s: it is an array of %u cubes; the first is used", path, file.cubes);
   cube_file_free(&file);
   return ok;
@@ -78,11 +80,11 @@ static bool decode_flat(const char *path, file_bytes bytes, source *light, fault
   return ok;
 }
 
-static bool read_source(const char *path, gpu *device, source *light, fault *why) {
+static bool read_source(const char *path, const environment_options *options, source *light, fault *why) {
   if (face_files_match(path)) return face_files_read(path, &light->faces, why);
   file_bytes bytes;
   if (!file_map(path, &bytes, why)) return false;
-  bool ok = cube_file_matches(bytes.data, bytes.size) ? decode_cube(path, bytes, device, light, why)
+  bool ok = cube_file_matches(bytes.data, bytes.size) ? decode_cube(path, bytes, options, light, why)
                                                       : decode_flat(path, bytes, light, why);
   file_unmap(&bytes);
   return ok || fault_within(why, "%s", path);
@@ -156,7 +158,7 @@ static bool resample(source *light, uint32_t size, float_cube *cube, fault *why)
 bool environment_load(const char *path, const environment_options *options, float_cube *cube, fault *why) {
   *cube = (float_cube){0};
   source light = {0};
-  bool ok = read_source(path, options->device, &light, why);
+  bool ok = read_source(path, options, &light, why);
   size_t mended = ok ? mend_source(&light) : 0;
   if (mended) {
     fault_warn("%s: pixels that are negative, NaN or infinite (%zu) became 0 or the mean of their neighbours", path,

@@ -6,9 +6,10 @@
 #include "image/cube.h"
 
 typedef struct environment_options {
-  uint32_t face_size;      ///< 0 takes the power of two nearest the file's own detail, and at least 8
-  uint32_t max_face_size;  ///< caps that choice; 0 is CUBE_MAX_SIZE
-  gpu *device;             ///< decodes BC6H; if null, one is opened when a file needs it
+  uint32_t face_size;       ///< 0 takes the power of two nearest the file's own detail, and at least 8
+  uint32_t max_face_size;   ///< caps that choice; 0 is CUBE_MAX_SIZE
+  gpu *device;              ///< decodes BC6H
+  const char *device_name;  ///< of one to open for that, if `device` is null
 } environment_options;
 
 /// Loads a panorama, cross, strip, EXR cube, KTX2 or DDS cube, or six files: a folder of them, or

@@ -1,10 +1,13 @@
 #include "image/image_file.h"
 
+#define IMATH_HALF_NO_LOOKUP_TABLE
+#include <half.h>
 #include <stdlib.h>
 
 #include "base/file.h"
 #include "base/output.h"
 #include "image/bitmap.h"
+#include "image/cube_file.h"
 #include "image/exr.h"
 #include "image/radiance.h"
 
@@ -39,4 +42,35 @@ bool image_write_exr(const char *path, const float_image *image, fault *why) {
   bool ok = output_write(path, data, size, why);
   free(data);
   return ok;
+}
+
+static bool write_exr_table(const char *path, uint32_t size, const float *pairs, fault *why) {
+  float_image image;
+  if (!float_image_create(size, size, &image, why)) return fault_within(why, "%s", path);
+  for (size_t i = 0; i < (size_t)2 * size * size; i++) image.rgb[i / 2 * 3 + i % 2] = pairs[i];
+  bool ok = image_write_exr(path, &image, why);
+  float_image_free(&image);
+  return ok;
+}
+
+static bool write_ktx2_table(const char *path, uint32_t size, const float *pairs, fault *why) {
+  size_t count = (size_t)2 * size * size, bytes = 0;
+  uint16_t *halves = calloc(count, sizeof *halves);
+  if (!halves) return fault_set(why, "%s: out of memory", path);
+  for (size_t i = 0; i < count; i++) halves[i] = imath_float_to_half(pairs[i]);
+  spc_ktx2 image = spc_default_ktx2();
+  image.format = SPC_FORMAT_RG16F;
+  image.width = image.height = size;
+  image.faces = 1;
+  image.levels[0] = (spc_bytes){halves, count * sizeof *halves};
+  uint8_t *data;
+  bool ok = (ktx2_serialise(&image, NULL, 0, &data, &bytes, why) || fault_within(why, "%s", path)) &&
+            output_write(path, data, bytes, why);
+  free(data);
+  free(halves);
+  return ok;
+}
+
+bool image_write_table(const char *path, uint32_t size, const float *pairs, fault *why) {
+  return (file_has_extension(path, ".exr") ? write_exr_table : write_ktx2_table)(path, size, pairs, why);
 }

@@ -15,4 +15,7 @@ bool image_read(const char *path, float_image *image, fault *why);
 /// Writes 32-bit linear RGB, losslessly. The file appears whole or not at all.
 bool image_write_exr(const char *path, const float_image *image, fault *why);
 
+/// Writes size x size pairs: as red and green in an EXR if the name says so, and else as RG16F in a KTX2.
+bool image_write_table(const char *path, uint32_t size, const float *pairs, fault *why);
+
 #endif

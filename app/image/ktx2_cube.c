@@ -81,6 +81,21 @@ bool ktx2_cube_decode(const void *data, size_t size, cube_file *file, fault *why
   return ok;
 }
 
+bool cube_file_describe(cube_file *file, spc_part part, cube_mirror mirror, fault *why) {
+  const stored_cube *texels = &file->texels;
+  spc_ktx2 image = spc_default_ktx2();
+  spc_error error = {"out of memory"};
+  size_t size;
+  void *data = NULL;
+  bool ok = spc_write_cube(&texels->cube, part, texels->scale, NULL, 0, &size, &error) == SPC_OK &&
+            (data = malloc(size)) &&
+            spc_write_cube(&texels->cube, part, texels->scale, data, size, &size, &error) == SPC_OK &&
+            spc_read_ktx2((spc_bytes){data, size}, &image, &error) == SPC_OK;
+  ok = ok ? read_keys(&image, file, why) : fault_set(why, "%s", error.text);
+  free(data);
+  return ok && cube_file_set(file, SPC_KEY_ORIENTATION, cube_mirror_orientation(mirror), why);
+}
+
 bool ktx2_serialise(const spc_ktx2 *image, const spc_ktx2_pair *pairs, uint32_t count, uint8_t **data, size_t *size,
                     fault *why) {
   spc_error error;

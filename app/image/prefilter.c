@@ -97,7 +97,13 @@ bool filtered_cube_read(gpu *device, const filtered_cube *filtered, stored_cube 
 
 // BC6H
 
+#pragma weak spc_vk_default_encoder_desc
+#pragma weak spc_vk_create_encoder
+#pragma weak spc_vk_encode_cube
+#pragma weak spc_vk_destroy_encoder
+
 static bool run_encoder(gpu *device, const gpu_image *source, const gpu_buffer *blocks, fault *why) {
+  if (!spc_vk_create_encoder) return fault_set(why, "this build has no BC6H encoder");
   spc_vk_encoder_desc desc = spc_vk_default_encoder_desc();
   desc.source = source->image;
   desc.face_size = source->desc.width;
@@ -169,4 +175,13 @@ bool cube_transcode(gpu *device, const spc_cube *cube, float scale, spc_format f
                          compress_halves(device, &halves, stored, why);
   stored_cube_free(&halves);
   return ok;
+}
+
+bool stored_cube_transcode(gpu *device, stored_cube *stored, spc_format format, fault *why) {
+  if (stored->cube.format == format) return true;
+  stored_cube converted;
+  if (!cube_transcode(device, &stored->cube, stored->scale, format, &converted, why)) return false;
+  stored_cube_free(stored);
+  *stored = converted;
+  return true;
 }

@@ -24,4 +24,7 @@ bool filtered_cube_read(gpu *device, const filtered_cube *filtered, stored_cube 
 /// As cube_convert, but either format may also be BC6H, which alone needs the device.
 bool cube_transcode(gpu *device, const spc_cube *cube, float scale, spc_format format, stored_cube *stored, fault *why);
 
+/// The same, in place. After a failure the cube is as it was.
+bool stored_cube_transcode(gpu *device, stored_cube *stored, spc_format format, fault *why);
+
 #endif

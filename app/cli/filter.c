@@ -1,0 +1,193 @@
+// specula filter: an environment becomes all that image-based lighting needs.
+#include <jansson.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/output.h"
+#include "cli/flip_options.h"
+#include "cli/verbs.h"
+#include "image/cube_file.h"
+#include "image/environment.h"
+#include "image/harmonics.h"
+#include "image/image_file.h"
+#include "image/prefilter.h"
+#include "render/brdf.h"
+
+enum { LARGEST_DEFAULT_SIZE = 1024, BRDF_SIZE = 128 };
+
+// In the order written: if one fails, the main output is still the earlier one.
+typedef enum product { BRDF, HARMONICS, IRRADIANCE, RADIANCE, PRODUCT_COUNT } product;
+
+typedef struct filter_options {
+  const char *paths[PRODUCT_COUNT];
+  const char *device;
+  uint32_t face_size, mips, encoding;
+  bool zstd;
+  flip_options flip;
+} filter_options;
+
+static const spc_format ENCODINGS[] = {SPC_FORMAT_RGBA16F, SPC_FORMAT_RGBA32F, SPC_FORMAT_RGB9E5, SPC_FORMAT_BC6H};
+
+#define AT(field) offsetof(filter_options, field)
+static const option_spec OPTIONS[] = {
+    {"output", "CUBE", OPTION_TEXT, AT(paths[RADIANCE]), 0, 0, "the radiance cube: .ktx2, .dds or .exr"},
+    {"face-size", "N", OPTION_POWER_OF_TWO, AT(face_size), 8, CUBE_MAX_SIZE,
+     "texels across a face [the image's own, up to 1024]"},
+    {"mips", "N", OPTION_COUNT, AT(mips), 2, 13, "levels, from roughness 0 to 1 [down to 4x4]"},
+    {"encoding", "rgba16f|rgba32f|rgb9e5|bc6h", OPTION_CHOICE, AT(encoding), 0, 0, "of the texels [rgba16f]"},
+    {"zstd", "", OPTION_FLAG, AT(zstd), 0, 0, "supercompress KTX2 cubes"},
+    {"irradiance", "CUBE", OPTION_TEXT, AT(paths[IRRADIANCE]), 0, 0, "also write the irradiance cube"},
+    {"sh", "FILE.json", OPTION_TEXT, AT(paths[HARMONICS]), 0, 0, "also write nine spherical-harmonic coefficients"},
+    {"brdf", "TABLE", OPTION_TEXT, AT(paths[BRDF]), 0, 0, "also write the split-sum BRDF table: .ktx2 or .exr"},
+    OPTION_DEVICE(AT(device)),
+    {0},
+};
+
+// Blocks would show in a cube as small and smooth as the irradiance.
+static spc_format format_of(const filter_options *options, product cube) {
+  spc_format format = ENCODINGS[options->encoding];
+  return cube == IRRADIANCE && format == SPC_FORMAT_BC6H ? SPC_FORMAT_RGBA16F : format;
+}
+
+// Checks, all before any work
+
+static bool check_name(const filter_options *options, product which, fault *why) {
+  const char *path = options->paths[which];
+  for (product other = 0; other < which; other++) {
+    if (options->paths[other] && !strcmp(options->paths[other], path)) return fault_set(why, "two outputs share it");
+  }
+  if (which == HARMONICS) return true;
+  cube_container container;
+  bool known = cube_container_of(path, &container);
+  if (which == BRDF) return (known && container != CUBE_DDS) || fault_set(why, "a table's name ends in .ktx2 or .exr");
+  if (!known) return fault_set(why, "a cube's name ends in .ktx2, .dds or .exr");
+  return cube_container_check(container, format_of(options, which), options->zstd, why);
+}
+
+static bool check_mips(cli_call *call, uint32_t mips, uint32_t face_size, fault *why) {
+  uint32_t most = spc_default_mips(face_size) + 2;
+  return mips <= most ||
+         options_misuse(call, why, "--mips is %u; a face size of %u allows 2 to %u", mips, face_size, most);
+}
+
+static bool check_options(cli_call *call, const filter_options *options, fault *why) {
+  if (!options->paths[RADIANCE]) return options_misuse(call, why, "-o is missing: name a .ktx2, .dds or .exr file");
+  if (options->face_size && !check_mips(call, options->mips, options->face_size, why)) return false;
+  for (product which = 0; which < PRODUCT_COUNT; which++) {
+    fault cause;
+    if (!options->paths[which] || check_name(options, which, &cause)) continue;
+    return options_misuse(call, why, "%s: %s", options->paths[which], cause.text);
+  }
+  for (product which = 0; which < PRODUCT_COUNT; which++) {
+    if (options->paths[which] && !output_check(options->paths[which], why)) return false;
+  }
+  return true;
+}
+
+// Cubes
+
+// Floats need no scale, and their sharp level need not have passed through half floats.
+static void restore_floats(stored_cube *floats, const float_cube *sharp) {
+  float *values = floats->memory;
+  for (size_t i = 0; i < floats->bytes / sizeof *values; i++) values[i] *= i % 4 == 3 ? 1 : floats->scale;
+  floats->scale = 1;
+  for (size_t i = 0; sharp && i < cube_texel_count(sharp->size); i++) {
+    memcpy(values + 4 * i, sharp->rgb + 3 * i, 3 * sizeof *values);
+  }
+}
+
+// `sharp` is what level 0 was made from, or null.
+static bool encode_cube(gpu *device, spc_format format, cube_mirror mirror, const float_cube *sharp,
+                        stored_cube *texels, fault *why) {
+  if (format == SPC_FORMAT_RGBA32F) {
+    if (!stored_cube_transcode(device, texels, format, why)) return false;
+    restore_floats(texels, sharp);
+  }
+  cube_flip(texels, mirror);
+  return stored_cube_transcode(device, texels, format, why);
+}
+
+static bool make_cubes(const filter_options *options, const float_cube *sky, cube_file files[PRODUCT_COUNT],
+                       fault *why) {
+  gpu device;
+  if (!gpu_open(&device, &(gpu_options){.device = options->device}, why)) return false;
+  filtered_cube filtered;
+  bool ok = prefilter_cube(&device, sky, options->mips, &filtered, why) &&
+            filtered_cube_read(&device, &filtered, &files[RADIANCE].texels, &files[IRRADIANCE].texels, why);
+  filtered_cube_free(&device, &filtered);
+  cube_mirror mirror = flip_mirror(&options->flip);
+  for (product cube = IRRADIANCE; ok && cube <= RADIANCE; cube++) {
+    ok =
+        cube_file_describe(&files[cube], cube == RADIANCE ? SPC_PART_RADIANCE : SPC_PART_IRRADIANCE, mirror, why) &&
+        encode_cube(&device, format_of(options, cube), mirror, cube == RADIANCE ? sky : NULL, &files[cube].texels, why);
+  }
+  gpu_close(&device);
+  return ok;
+}
+
+// The other products
+
+static json_t *coefficients_json(const harmonics *coefficients) {
+  json_t *list = json_array();
+  for (int i = 0; i < HARMONIC_COUNT; i++) {
+    const double *rgb = coefficients->rgb[i];
+    json_array_append_new(list, json_pack("[fff]", rgb[0], rgb[1], rgb[2]));
+  }
+  return list;
+}
+
+static bool write_harmonics(const char *path, const float_cube *sky, cube_mirror mirror, fault *why) {
+  harmonics radiance = harmonics_project(sky, mirror), irradiance = harmonics_irradiance(radiance);
+  json_t *root = json_pack("{si ss so so}", "version", 1, "orientation", cube_mirror_orientation(mirror), "radiance",
+                           coefficients_json(&radiance), "irradiance", coefficients_json(&irradiance));
+  char text[4096];
+  size_t length = json_dumpb(root, text, sizeof text, JSON_INDENT(2) | JSON_REAL_PRECISION(7));
+  json_decref(root);
+  if (length == 0 || length >= sizeof text) return fault_set(why, "%s: out of memory", path);
+  text[length] = '\n';
+  return output_write(path, text, length + 1, why);
+}
+
+static bool write_brdf(const char *path, fault *why) {
+  float *terms = malloc(sizeof(float[BRDF_SIZE][BRDF_SIZE][2]));
+  if (!terms) return fault_set(why, "%s: out of memory", path);
+  brdf_table(BRDF_SIZE, terms);
+  bool ok = image_write_table(path, BRDF_SIZE, terms, why);
+  free(terms);
+  return ok;
+}
+
+static bool write_products(const filter_options *options, const float_cube *sky, const cube_file files[PRODUCT_COUNT],
+                           fault *why) {
+  const char *const *paths = options->paths;
+  bool ok = (!paths[BRDF] || write_brdf(paths[BRDF], why)) &&
+            (!paths[HARMONICS] || write_harmonics(paths[HARMONICS], sky, flip_mirror(&options->flip), why)) &&
+            (!paths[IRRADIANCE] || cube_file_write(paths[IRRADIANCE], &files[IRRADIANCE], options->zstd, why)) &&
+            cube_file_write(paths[RADIANCE], &files[RADIANCE], options->zstd, why);
+  const stored_cube *texels = &files[RADIANCE].texels;
+  if (!ok) return false;
+  printf("%s: %u texels a face, %u mips, %s", paths[RADIANCE], texels->cube.face_size, texels->cube.mips,
+         encoding_name(texels->cube.format));
+  if (texels->scale != 1) printf("; to fit, it is stored divided by %.9g (%s)", texels->scale, SPC_KEY_SCALE);
+  putchar('\n');
+  return true;
+}
+
+bool verb_filter(cli_call *call, fault *why) {
+  filter_options options = {0};
+  if (!options_parse(call, (option_group[]){{OPTIONS, &options}, {FLIP_OPTIONS, &options.flip}, {0}}, why) ||
+      !check_options(call, &options, why)) {
+    return false;
+  }
+  // The device opens only once the image is freed, so that their memory does not add up.
+  environment_options wanted = {options.face_size, LARGEST_DEFAULT_SIZE, .device_name = options.device};
+  float_cube sky;
+  cube_file files[PRODUCT_COUNT] = {0};
+  bool ok = environment_load(call->operands[0], &wanted, &sky, why) && check_mips(call, options.mips, sky.size, why) &&
+            make_cubes(&options, &sky, files, why) && write_products(&options, &sky, files, why);
+  for (product which = 0; which < PRODUCT_COUNT; which++) cube_file_free(&files[which]);
+  float_cube_free(&sky);
+  return ok;
+}

@@ -27,7 +27,7 @@ static const verb VERBS[] = {
 
     // {"check SCENE", 1, 1, "Score a scene's reflections against ray-traced truth.", verb_check},
 
-    // {"view SCENE", 1, 1, "Walk through a scene and its probes in a window.", verb_view},
+    {"view [SCENE]", 0, 1, "Fly through a scene, or the demo, and edit its probes in a window.", verb_view},
 
     {"demo", 0, 0, "Draw one room with sky only, box projection and Specula, side by side.", verb_demo},
 

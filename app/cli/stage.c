@@ -7,6 +7,7 @@
 #include "bake/index.h"
 #include "base/file.h"
 #include "image/environment.h"
+#include "scene/demo.h"
 #include "survey/place.h"
 
 enum { SKY_FACE_SIZE = 512 };
@@ -89,6 +90,10 @@ static bool load_sky(const char *path, gpu *device, render_sky *sky, fault *why)
   return sky->kind != RENDER_SKY_CUBE || environment_load(path, &options, &sky->cube, why);
 }
 
+static bool load_level(const cli_call *call, const stage_options *options, scene *level, fault *why) {
+  return call->operand_count ? scene_load(call->operands[0], &options->scene, level, why) : demo_showpiece(level, why);
+}
+
 bool stage_open(cli_call *call, const stage_options *options, stage *opened, fault *why) {
   *opened = (stage){0};
   opened->device = &opened->storage;
@@ -96,8 +101,7 @@ bool stage_open(cli_call *call, const stage_options *options, stage *opened, fau
   device.device = options->device;
   render_sky sky = {0};
   const bool open = check_mips(call, &options->capture, why) && choose_sky(call, options->sky, &sky, why) &&
-                    read_probes(options, &opened->probes, why) &&
-                    scene_load(call->operands[0], &options->scene, &opened->level, why) &&
+                    read_probes(options, &opened->probes, why) && load_level(call, options, &opened->level, why) &&
                     gpu_open(opened->device, &device, why) && load_sky(options->sky, opened->device, &sky, why) &&
                     complete_probes(options, opened, why) &&
                     render_create(opened->device, &opened->level, &sky, &opened->renderer, why);

@@ -29,7 +29,7 @@ typedef struct stage {
   probe_rig *rig;  ///< null until stage_light, and with no probes
 } stage;
 
-/// Reads the call's first operand as the scene, chooses its probes and makes the renderer.
+/// Reads the call's first operand as the scene (with none, the demo), chooses its probes and makes the renderer.
 /// Call stage_close afterwards, even on failure.
 bool stage_open(cli_call *call, const stage_options *options, stage *opened, fault *why);
 

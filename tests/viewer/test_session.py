@@ -1,0 +1,152 @@
+"""Drives the viewer on a virtual display, as a person would."""
+
+import json
+import math
+import os
+import queue
+import re
+import subprocess
+import threading
+import time
+import unittest
+
+import levels
+from command import SMALL, CommandTest, read_picture
+
+PATIENCE = 120  # seconds; only a failing test waits this long
+LOOK = ["--eye", "0,1.5,1.5", "--target", "0,1.5,-2", "--fov", "90", "--size", "96x64", "--exposure", "0"]
+
+
+class ViewerTest(CommandTest):
+    @classmethod
+    def setUpClass(cls):
+        command = ["Xvfb", "-displayfd", "1", "-screen", "0", "320x240x24", "-nolisten", "tcp", "-noreset"]
+        server = cls.enterClassContext(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        cls.addClassCleanup(server.terminate)
+        cls.display = {"DISPLAY": ":" + server.stdout.readline().strip()}
+
+    def xdotool(self, *arguments):
+        command = ["xdotool", *map(str, arguments)]
+        return subprocess.check_output(command, text=True, env={**os.environ, **self.display}, timeout=PATIENCE).strip()
+
+    def open(self, *arguments):
+        self.viewer = self.enterContext(self.start("view", *SMALL, *arguments, env=self.display))
+        self.addCleanup(self.viewer.kill)
+        self.lines = queue.Queue()
+        threading.Thread(target=self.listen, daemon=True).start()
+        self.hear("H lists the keys")
+        self.window = self.xdotool("search", "--sync", "--onlyvisible", "--name", "^Specula")
+        self.xdotool("mousemove", "--window", self.window, 48, 32, "windowfocus", "--sync", self.window)
+
+    def listen(self):
+        for line in self.viewer.stderr:
+            self.lines.put(line)
+        self.lines.put("")
+
+    def hear(self, words):
+        heard = []
+        while line := self.lines.get(timeout=PATIENCE):
+            if words in line:
+                return line
+            heard.append(line)
+        self.fail(f"the viewer ended without saying {words!r}: {heard}")
+
+    def press(self, keys, words):
+        self.xdotool("key", *keys.split())
+        return self.hear(words)
+
+    def await_title(self, pattern):
+        deadline = time.monotonic() + PATIENCE
+        while not re.search(pattern, title := self.xdotool("getwindowname", self.window)):
+            self.assertLess(time.monotonic(), deadline, title)
+            time.sleep(0.1)
+
+    def screenshot(self):
+        return read_picture(self.here / self.press("F12", "wrote").split()[-1])
+
+    def save(self, name="room.json"):
+        self.press("ctrl+s", "saved")
+        return json.loads((self.here / name).read_text())["probes"]
+
+    def quit(self):
+        self.xdotool("key", "Escape")
+        self.assertEqual(self.viewer.wait(PATIENCE), 0, list(self.lines.queue))
+
+    def test_looking(self):
+        self.open("room.gltf", "--probes", "room.json", *LOOK)
+        self.await_title(r"room.gltf \| [\d.]+ ms \| 0 of 1 probes stale")
+        ball = self.screenshot()[32, 48]
+        self.assertGreater(min(ball[:2]), ball[2] + 0.3, "the ball shows the yellow wall behind the camera")
+        self.xdotool("key", "g")
+        traced = self.screenshot()
+        self.assertEqual([traced[32, x].argmax() for x in (2, 48, 93)], [0, 2, 1])
+        self.assertEqual(traced[60, 48].argmax(), 2, "the floor shows the blue wall")
+        self.press("p", "parallax: none")
+        flat = self.screenshot()
+        self.assertGreater(abs(flat - traced)[48:].max(), 0.3)
+        self.assertLess(abs(flat - traced)[:40].max(), 0.01)
+        self.press("o", "reflections: on")
+        self.press("r", "capturing 1 probes again")
+        self.press("h", "add a probe at the camera")
+        self.xdotool("mousedown", 3, "mousemove_relative", 200, 0, "mouseup", 3)
+        self.xdotool("mousemove", "--window", self.window, 48, 32, "windowsize", "--sync", self.window, 120, 70)
+        turned = self.screenshot()
+        self.assertEqual(turned.shape, (70, 120, 3))
+        self.assertEqual(turned[35, 60].argmax(), 1, "the camera has turned to the green wall")
+        self.press("v", "view: reflection")
+        self.assertLess(self.screenshot()[35, 60].max(), 0.01, "an unlit wall reflects nothing")
+        self.quit()
+
+    def test_editing(self):
+        self.open("room.gltf", "--probes", "room.json", *LOOK)
+        self.xdotool("click", 1)
+        self.hear('probe "room"')
+        self.press("Right Right shift+Up ctrl+Page_Up", "4 x 3.1 x 4 at 0.20, 1.50, -1.00")
+        self.xdotool("key", "shift+comma", "w")
+        self.screenshot()  # a frame has passed, so the camera has moved
+        self.press("n b", "probe 1: sphere")
+        self.await_title(r"\(unsaved\).* 0 of 2 probes stale")
+        self.press("Escape", "unsaved changes")
+        room, added = self.save()
+        self.assertEqual((room["name"], room["position"], room["size"]), ("room", [0.2, 1.5, -1], [4, 3.1, 4]))
+        self.assertAlmostEqual(room["rotation"][1], math.sin(math.radians(7.5)))
+        self.assertEqual((added["shape"], added["position"][:2]), ("sphere", [0, 1.5]))
+        self.assertLess(added["position"][2], 1.5)
+        self.press("shift+Tab Delete", "no probe is selected")
+        self.assertEqual(self.save(), [added])
+        self.xdotool("key", "ctrl+z")
+        self.assertEqual(self.save(), [room, added])
+
+        levels.write_probes(self.here / "room.json", [room, added, levels.room_probe(1)])
+        self.hear("reloaded 3 probes")
+        levels.write_probes(self.here / "room.json", [levels.room_probe(0, prioirty=1)])
+        self.assertIn("keeping the last good probes", self.hear("prioirty"))
+        self.assertEqual(len(self.save()), 3)
+        self.quit()
+
+    def test_a_bake_is_edited_into_a_file_beside_the_scene(self):
+        self.bake()
+        index = (self.here / "bake/probes.json").read_text()
+        (self.here / "room.probes.json").write_text("precious")
+        self.open("room.gltf", "--probes", "bake", *LOOK)
+        self.press("Tab Left", "at -0.10")
+        self.await_title(r"\(unsaved\).* 0 of 1 probes stale")
+        self.press("ctrl+s", "save again to replace")
+        self.assertEqual((self.here / "room.probes.json").read_text(), "precious")
+        self.assertNotIn("files", self.save("room.probes.json")[0])
+        self.assertEqual((self.here / "bake/probes.json").read_text(), index)
+        self.quit()
+
+    def test_the_demo_moves_until_paused(self):
+        self.open("--size", "96x64", "--exposure", "0")
+        self.await_title(r"demo .* [1-9] of \d probes stale")
+        self.xdotool("key", "space")
+        self.await_title(r" 0 of \d probes stale")
+        self.quit()
+
+    def test_no_display(self):
+        self.refuse(["view", "room.gltf"], "needs a display", env={"DISPLAY": "", "WAYLAND_DISPLAY": ""})
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -35,6 +35,8 @@
 #define SPC_VISIBILITY 1
 #endif
 
+// Every loop in these files is left from its top, never by a break after work. When lanes leave a
+// loop at different times, lavapipe 22 goes on recomputing their values and can return the wrong ones.
 #include "shader/types.glsl"
 #include "shader/bindings.glsl"
 #include "shader/probe.glsl"

@@ -205,13 +205,13 @@ SpcBlend spc_choose(SpcSurface surface) {
     if (cluster != 0xffffffffu) bits = SPC_CLUSTER_WORD(cluster + 1u + word);
     while (bits != 0u) {
       // An inner loop passes over shapes that do not reach, so that all lanes weigh together.
-      uint record;
-      float coverage;
-      do {
+      uint record = 0u;
+      float coverage = 0.0;
+      while (bits != 0u && !(coverage > 0.0)) {
         record = 32u * word + uint(findLSB(bits));
         bits &= bits - 1u;
         coverage = spc_coverage(record, surface);
-      } while (bits != 0u && !(coverage > 0.0));
+      }
       if (coverage > 0.0) spc_weigh(choice, surface, record, coverage);
     }
   }

@@ -48,12 +48,12 @@ vec3 spc_hit_radiance(SpcRay ray, uint trusted, inout SpcHit hit, float roughnes
   hit.lookup = position - SPC_FIELD(first, capture);
 
   vec3 sum = vec3(0.0, 0.0, 0.0);
-  for (uint record = first;; record = second) {
-    SpcProbe probe = spc_probe(record);
+  for (int left = second_weight > 0.0 ? 2 : 1; left > 0; left--) {
+    SpcProbe probe = spc_probe(first);
     vec3 at = position - probe.capture;
     float seen = max(spc_seen_roughness(roughness, hit.distance, length(at)), 0.3 * hit.doubt);
     sum += share * spc_stored_light(probe, false, spc_turn(probe, at), seen);
-    if (record == second || !(second_weight > 0.0)) break;
+    first = second;
     share = 1.0 - share;
   }
   return sum;

@@ -31,13 +31,16 @@ bool spc_march(SpcProbe probe, SpcLine line, float s, inout uint steps, out SpcB
   float end = spc_leave(line, SPC_FAR);
   float top = spc_top_level(probe) - 1.0;
   float level = max(top - 1.0, 0.0);
-  vec3 at = spc_point(line, s);
-  float radius2 = line.miss2 + s * s;
-  float seen = spc_distance(probe, at);
-  bool hidden = false;
-  float next, next_seen;
-  bool plain;
-  for (;;) {
+  float next = s;
+  float next_seen = spc_distance(probe, spc_point(line, s));
+  float seen = next_seen;
+  bool hidden = false, plain = false;
+  bool going = s < end;
+  while (going) {
+    s = next;
+    seen = next_seen;
+    vec3 at = spc_point(line, s);
+    float radius2 = line.miss2 + s * s;
     // Texels are narrower towards a face's corners, by up to the square of the major component.
     float major = max(abs(at.x), max(abs(at.y), abs(at.z)));
     float reach = 2.7 * texel * exp2(floor(level)) * major * major / radius2;
@@ -53,18 +56,13 @@ bool spc_march(SpcProbe probe, SpcLine line, float s, inout uint steps, out SpcB
     plain = next <= clear;
     level = clear >= whole ? min(level + 0.5, top) : max(floor(level) - 1.0, 0.0);
 
-    at = spc_point(line, next);
-    next_seen = spc_distance(probe, at);
-    float next_radius2 = line.miss2 + next * next;
-    float limit = next_seen + spc_slack(next_seen) * (next < end ? 1.0 : 0.0);
-    hidden = next_radius2 > limit * limit;
-    if (hidden || !(next < end) || steps > SPC_HEADER.max_steps + 4u) break;
-    s = next;
-    seen = next_seen;
-    radius2 = next_radius2;
+    next_seen = spc_distance(probe, spc_point(line, next));
+    float limit = next < end ? next_seen + spc_slack(next_seen) : next_seen;
+    hidden = line.miss2 + next * next > limit * limit;
+    going = !hidden && next < end && steps < SPC_HEADER.max_steps + 4u;
   }
   bracket.seen = s;
-  bracket.seen_past = min(sqrt(radius2) / max(seen, 1e-6) - 1.0, -1e-6);
+  bracket.seen_past = min(spc_radius(line, s) / max(seen, 1e-6) - 1.0, -1e-6);
   bracket.hidden = next;
   bracket.hidden_past = max(spc_radius(line, next) / max(next_seen, 1e-6) - 1.0, 1e-6);
   bracket.plain = plain;
@@ -79,7 +77,8 @@ float spc_refine(SpcProbe probe, SpcLine line, inout SpcBracket bracket) {
   float share = bracket.seen_past / (bracket.seen_past - bracket.hidden_past);
   // The end in view may lie on the surface that the ray has left, and say nothing of the hit.
   float s = mix(bracket.seen, bracket.hidden, bracket.seen_past < -0.01 ? clamp(share, 0.1, 0.9) : 0.5);
-  for (int i = 0; i < 6; i++) {
+  int left = 6;
+  while (left > 0) {
     float past = spc_radius(line, s) / max(spc_distance(probe, spc_point(line, s)), 1e-6) - 1.0;
     bool hidden = past > 0.0;
     bracket.hidden = hidden ? s : bracket.hidden;
@@ -90,7 +89,7 @@ float spc_refine(SpcProbe probe, SpcLine line, inout SpcBracket bracket) {
     last = s;
     last_past = past;
     s = inside ? secant : 0.5 * (bracket.seen + bracket.hidden);
-    if (settled) break;
+    left = settled ? 0 : left - 1;
   }
   return s;
 }

@@ -30,11 +30,10 @@ uint spc_candidates(SpcRay ray) {
   uvec4 covering = ray.covering;
   uint places = 1u | (covering.y != SPC_NO_RECORD ? 2u : 0u) | (covering.z != SPC_NO_RECORD ? 4u : 0u) |
                 (covering.w != SPC_NO_RECORD ? 8u : 0u);
-  for (uint place = 4u; place < uint(SPC_CANDIDATES); place++) {
+  for (uint place = 4u; place < uint(SPC_CANDIDATES) && spc_candidate(ray, place) != SPC_NO_RECORD; place++) {
     uint record = spc_candidate(ray, place);
-    if (record == SPC_NO_RECORD) break;
-    if (record == covering.y || record == covering.z || record == covering.w) continue;
-    if (spc_receives(record, ray.layers) && (SPC_FIELD(record, flags) & SPC_RECORD_DISTANCE) != 0u) places |= 1u << place;
+    bool counted = record == covering.y || record == covering.z || record == covering.w;
+    if (!counted && spc_receives(record, ray.layers) && (SPC_FIELD(record, flags) & SPC_RECORD_DISTANCE) != 0u) places |= 1u << place;
   }
   return places;
 }
@@ -45,9 +44,8 @@ uint spc_find_witness(SpcRay ray, uint places, float t, float texels_of_slack) {
   vec3 position = ray.origin + t * ray.direction;
   uint best = uint(SPC_CANDIDATES);
   float best_merit = -2.0;
-  for (; places != 0u; places &= places - 1u) {
+  while (places != 0u) {
     uint place = uint(findLSB(places));
-    if (place >= 4u && best < 4u) break;
     SpcProbe probe = spc_probe(spc_candidate(ray, place));
     vec3 at = spc_in_probe(probe, position);
     float radius = max(length(at), 1e-7);
@@ -57,6 +55,8 @@ uint spc_find_witness(SpcRay ray, uint places, float t, float texels_of_slack) {
       best = place;
       best_merit = merit;
     }
+    // Neighbours are asked only if no covering probe sees it.
+    places &= (places - 1u) & (best < 4u ? 0xfu : 0xfffu);
   }
   return best;
 }
@@ -93,22 +93,19 @@ uint spc_walk(SpcRay ray, uint places, SpcProbe keeper, inout float t, out float
   float inside = 0.0;
   uint place = uint(SPC_CANDIDATES);
   from = t;
-  while (place == uint(SPC_CANDIDATES) && steps < SPC_HEADER.max_steps) {
+  while (place == uint(SPC_CANDIDATES) && inside <= 0.0 && steps < SPC_HEADER.max_steps) {
     from = t;
     t += share * spc_radius(line, line.start + t / keeper.range) * keeper.range;
     share = min(share * 1.5, 0.15);
     steps += 2u;
     float s = line.start + t / keeper.range;
     float past = spc_radius(line, s) / max(spc_bounds(keeper, spc_point(line, s), 0.0).w, 1e-6) - 1.0;
-    if (past > 0.0) {
-      // The last of the walk is looked at too, in case the ray came into view just before its end.
-      t = mix(from, t, inside / (inside - past));
-      place = inside < 0.0 ? spc_find_witness(ray, places, mix(from, t, 0.7), 0.0) : place;
-      if (place != uint(SPC_CANDIDATES)) t = mix(from, t, 0.7);
-      break;
-    }
+    // The last step stops a little short, in case the ray came into view just before its end.
+    float end = past > 0.0 ? mix(from, t, inside / (inside - past)) : t;
+    t = past > 0.0 ? mix(from, end, 0.7) : t;
+    place = spc_find_witness(ray, t > from ? places : 0u, t, 0.0);
+    if (place == uint(SPC_CANDIDATES)) t = end;
     inside = past;
-    place = spc_find_witness(ray, places, t, 0.0);
   }
   return place;
 }
@@ -131,64 +128,84 @@ bool spc_came_through(SpcRay ray, SpcProbe probe, float from, inout float t) {
   return true;
 }
 
+// Where a trace has got to.
+struct SpcPath {
+  SpcHit hit;    // the answer if it were to end now
+  uint place;    // of the probe that sees the ray at t, or SPC_CANDIDATES
+  uint keeper;   // the record that carried it last
+  float t;
+  float lost;    // the farthest that any probe has carried it
+  uint lost_by;  // the places that lost it there
+  bool solid;    // it was lost so close behind an edge that it most likely hit
+  bool going;
+};
+
+// Takes a ray that no probe sees to where one does, or ends it.
+void spc_cross_unseen(SpcRay ray, uint places, uint trusted, inout SpcPath path, inout uint steps) {
+  SpcProbe keeper = spc_probe(path.keeper);
+  float from;
+  path.t = path.lost;
+  path.place = spc_walk(ray, places, keeper, path.t, from, steps);
+  path.lost_by = 0u;
+  path.going = path.place != uint(SPC_CANDIDATES);
+  if (path.going) {
+    SpcProbe finder = spc_probe(spc_candidate(ray, path.place));
+    path.going = !spc_came_through(ray, finder, from, path.t);
+    if (!path.going && (trusted & (1u << path.place)) != 0u) path.hit = spc_hit(ray, finder, path.t, 0.3);
+  }
+  if (path.hit.doubt == 1.0) path.hit = spc_hit(ray, keeper, path.t, 1.0);
+}
+
+// Has one probe carry the ray as far as it can, and finds the next.
+void spc_carry(SpcRay ray, uint places, inout SpcPath path, inout uint steps) {
+  SpcProbe probe = spc_probe(spc_candidate(ray, path.place));
+  SpcLine line = spc_line(probe, ray.origin, ray.direction);
+  SpcBracket bracket;
+  path.going = spc_march(probe, line, line.start + path.t / probe.range, steps, bracket);
+  if (!path.going) {
+    path.hit.record = SPC_NO_RECORD;
+    return;
+  }
+  float s = spc_refine(probe, line, bracket);
+  float radius = spc_radius(line, s);
+  float footprint = spc_texel(probe) * radius;
+  vec2 spread = spc_spread(probe, spc_point(line, s));
+  float crossing = (s - line.start) * probe.range;
+  // Within a texel of its start, a ray cannot tell a wall from its own surface's bumps.
+  bool near = s - line.start < footprint && !bracket.plain;
+  bool surface = bracket.plain || spc_is_surface(probe, spread);
+  float depth = (radius - spread.x) / (0.05 * spread.x + footprint);
+  bool onward = crossing > path.lost + footprint * probe.range;
+  if (surface) path.hit = spc_hit(ray, probe, crossing, 0.0);
+  else if (onward || !path.solid) path.hit = spc_guess_at_edge(ray, probe, crossing, radius, spread, depth);
+  path.going = (!surface || near) && steps < SPC_HEADER.max_steps;
+  if (!path.going) return;
+
+  // The next probe takes over a little before the edge, where no wall can lie between them.
+  path.keeper = probe.record;
+  path.lost_by = (onward ? 0u : path.lost_by) | (1u << path.place);
+  path.solid = (path.solid && !onward) || (depth < 1.0 && !near);
+  path.lost = max(path.lost, crossing);
+  path.t = max(path.t, crossing - footprint * probe.range);
+  path.place = spc_find_witness(ray, places & ~path.lost_by, path.t, 0.0);
+  path.going = path.place != uint(SPC_CANDIDATES) || !path.solid;
+  steps += 2u;
+}
+
 // `trusted` has bits for the covering probes that are on the ray's side of every wall.
 SpcHit spc_trace(SpcRay ray, uint trusted, inout uint steps) {
   uint places = spc_candidates(ray);
-  SpcProbe probe = spc_probe(ray.covering.x);
-  SpcHit hit = spc_hit(ray, probe, 0.0, 1.0);
-  uint place = spc_find_witness(ray, trusted, 0.0, 0.5);
-  uint lost_by = 0u;  // the places that lost the ray at `lost`
-  float lost = 0.0;
-  bool solid = false;  // it was lost so close behind an edge that it most likely hit
-  float t = 0.0;
-  for (;;) {
-    if (place == uint(SPC_CANDIDATES)) {
-      if (solid) break;
-      float from;
-      t = lost;
-      place = spc_walk(ray, places, probe, t, from, steps);
-      if (place == uint(SPC_CANDIDATES)) {
-        if (hit.doubt == 1.0) hit = spc_hit(ray, probe, t, 1.0);
-        break;
-      }
-      SpcProbe finder = spc_probe(spc_candidate(ray, place));
-      if (spc_came_through(ray, finder, from, t)) {
-        bool same_room = (trusted & (1u << place)) != 0u;
-        if (same_room) hit = spc_hit(ray, finder, t, 0.3);
-        else if (hit.doubt == 1.0) hit = spc_hit(ray, probe, t, 1.0);
-        break;
-      }
-      lost_by = 0u;
-    }
-
-    probe = spc_probe(spc_candidate(ray, place));
-    SpcLine line = spc_line(probe, ray.origin, ray.direction);
-    SpcBracket bracket;
-    if (!spc_march(probe, line, line.start + t / probe.range, steps, bracket)) {
-      hit.record = SPC_NO_RECORD;
-      break;
-    }
-    float s = spc_refine(probe, line, bracket);
-    float radius = spc_radius(line, s);
-    float footprint = spc_texel(probe) * radius;
-    vec2 spread = spc_spread(probe, spc_point(line, s));
-    float crossing = (s - line.start) * probe.range;
-    // Within a texel of its start, a ray cannot tell a wall from its own surface's bumps.
-    bool near = s - line.start < footprint && !bracket.plain;
-    bool surface = bracket.plain || spc_is_surface(probe, spread);
-    float depth = (radius - spread.x) / (0.05 * spread.x + footprint);
-    bool onward = crossing > lost + footprint * probe.range;
-    if (surface) hit = spc_hit(ray, probe, crossing, 0.0);
-    else if (onward || !solid) hit = spc_guess_at_edge(ray, probe, crossing, radius, spread, depth);
-    if ((surface && !near) || steps >= SPC_HEADER.max_steps) break;
-
-    // The next probe takes over a little before the edge, where no wall can lie between them.
-    lost_by = (onward ? 0u : lost_by) | (1u << place);
-    solid = (solid && !onward) || (depth < 1.0 && !near);
-    lost = max(lost, crossing);
-    t = max(t, crossing - footprint * probe.range);
-    steps += 2u;
-    place = spc_find_witness(ray, places & ~lost_by, t, 0.0);
+  SpcPath path;
+  path.keeper = ray.covering.x;
+  path.hit = spc_hit(ray, spc_probe(path.keeper), 0.0, 1.0);
+  path.place = spc_find_witness(ray, trusted, 0.0, 0.5);
+  path.t = path.lost = 0.0;
+  path.lost_by = 0u;
+  path.solid = false;
+  path.going = true;
+  while (path.going) {
+    if (path.place == uint(SPC_CANDIDATES)) spc_cross_unseen(ray, places, trusted, path, steps);
+    if (path.going) spc_carry(ray, places, path, steps);
   }
-  return hit;
+  return path.hit;
 }

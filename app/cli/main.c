@@ -25,7 +25,7 @@ static const verb VERBS[] = {
 
     {"place SCENE -o FILE.json", 1, 1, "Choose probes for a scene.", verb_place},
 
-    // {"check SCENE", 1, 1, "Score a scene's reflections against ray-traced truth.", verb_check},
+    {"check SCENE", 1, 1, "Score a scene's reflections against ray-traced truth.", verb_check},
 
     {"view [SCENE]", 0, 1, "Fly through a scene, or the demo, and edit its probes in a window.", verb_view},
 

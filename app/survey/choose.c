@@ -46,7 +46,7 @@ static float chance(const rays *r, uint32_t layers, vec3s capture, const need *o
   // The length of surface that one texel spans, or the rough equal for light that needs no detail.
   float footprint = TEXEL_ANGLE * (of->traced ? glms_vec3_norm2(back) / height : 2 * glms_vec3_norm(back));
   float sharp = glm_clamp_zo((USELESS_FOOTPRINT - footprint) / (USELESS_FOOTPRINT - SHARP_FOOTPRINT));
-  ray_rules rules = {.layers = layers};
+  ray_rules rules = RAYS_CAPTURED(layers);
   if (sharp == 0 || !rays_clear(r, rules, capture, of->target)) return 0;
   return CERTAINTY * sharp * (of->traced && !rays_clear(r, rules, capture, of->surface) ? UNSEEN_START : 1);
 }
@@ -54,7 +54,7 @@ static float chance(const rays *r, uint32_t layers, vec3s capture, const need *o
 static void count_given(chooser *c, const site *given) {
 #pragma omp parallel for schedule(dynamic, 512)
   for (uint32_t i = 0; i < c->n->count; i++)
-    if (given->layers && site_gap(given, c->n->items[i].surface) <= given->blend / 2)
+    if (given->layers && site_covers(given, c->n->items[i].surface))
       c->unmet[i] *= 1 - chance(c->s->r, given->layers, given->capture, &c->n->items[i]);
 }
 
@@ -74,7 +74,7 @@ static void count_out(chooser *c, const uint8_t *held) {
 static void draw_jury(chooser *c) {
   c->total = 0;
   for (uint32_t i = 0; i < c->n->count; i++) c->total += c->n->items[i].weight * c->unmet[i];
-  dice d = dice_seed(4, c->round++);
+  dice d = dice_seed(DICE_JURIES, c->round++);
   double passed = dice_between(&d, 0, 1);
   uint32_t drawn = 0;
   for (uint32_t i = 0; i < c->n->count; i++) {
@@ -103,7 +103,7 @@ static vec3s propose(const chooser *c, dice *d) {
 
 /// Fills the field from `first` on: with fresh proposals, or if `step` is not 0, with the leader's neighbours.
 static void nominate(chooser *c, candidate *field, uint32_t first, uint32_t count, float step) {
-  uint32_t stream = 16 + c->round++;
+  uint32_t stream = DICE_CANDIDATES + c->round++;
 #pragma omp parallel for schedule(dynamic)
   for (uint32_t i = first; i < count; i++) {
     dice d = dice_seed(stream, i);

@@ -53,6 +53,10 @@ float finish_gloss(const scene *level, const facet *at) {
   return present * (MATTE_GLOSS + (1 - MATTE_GLOSS) * smooth * smooth) * (1 + metallic) / 2;
 }
 
+uint32_t finish_layers(const scene *level, uint32_t instance) {
+  return level->instances[instance].layers ? level->instances[instance].layers : 1;
+}
+
 void finish_normal(const scene *level, const facet *at, double normal[3]) {
   const float *a = corner(level, at, 0)->normal, *b = corner(level, at, 1)->normal, *c = corner(level, at, 2)->normal;
   double local[3];

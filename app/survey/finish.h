@@ -18,6 +18,9 @@ float finish_alpha(const scene *level, const facet *at);
 /// 0.01 on a matte one, and 0 on an unlit surface.
 float finish_gloss(const scene *level, const facet *at);
 
+/// The layers that probes' receive masks test. A mesh that is never captured is lit as the default layer is.
+uint32_t finish_layers(const scene *level, uint32_t instance);
+
 /// The interpolated unit normal, in the world, on the triangle's front.
 void finish_normal(const scene *level, const facet *at, double normal[3]);
 

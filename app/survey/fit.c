@@ -99,7 +99,7 @@ static float volume(const site *s) {
 
 static bool is_covered(const site *sites, uint32_t count, vec3s point) {
   for (uint32_t i = 0; i < count; i++)
-    if (site_gap(&sites[i], point) <= (sites[i].given ? sites[i].blend / 2 : 0)) return true;
+    if (sites[i].given ? site_covers(&sites[i], point) : site_gap(&sites[i], point) == 0) return true;
   return false;
 }
 

@@ -20,7 +20,7 @@ bool glance_at(const rays *r, vec3s eye, vec3s direction, bool through_glass, gl
 }
 
 bool glance_reflect(const rays *r, const glance *g, ray_hit *reflected) {
-  return rays_cast(r, RAYS_CAPTURED, rays_lift(&g->surface), g->bounce, INFINITY, reflected);
+  return rays_cast(r, RAYS_CAPTURED(UINT32_MAX), rays_lift(&g->surface), g->bounce, INFINITY, reflected);
 }
 
 void glance_camera_ray(const rays *r, const scene_camera *camera, float aspect, float x, float y, vec3s *eye,

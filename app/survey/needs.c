@@ -2,63 +2,13 @@
 
 #include <stdlib.h>
 
-#include "survey/glance.h"
+#include "survey/sweep.h"
 
 #define GLANCES_PER_PROBE 6000u
 #define FEWEST_GLANCES 96000u
 #define MOST_GLANCES 1000000u
 #define GLANCES_PER_NEED 4
-#define CAMERA_SHARE 0.2f
 #define DIFFUSE_SHARE 0.1f
-
-typedef struct sighting {
-  glance seen;
-  vec3s eye;
-  bool valid;
-} sighting;
-
-/// People look about the horizon and a little below it.
-static vec3s idle_direction(dice *d) {
-  float pitch = dice_between(d, -0.5f, 0.5f);
-  pitch += dice_between(d, -0.7f, 0.4f);
-  return heading(dice_between(d, 0, 2 * GLM_PIf), sinf(pitch));
-}
-
-static void choose_ray(const space *s, dice *d, vec3s *eye, vec3s *direction) {
-  const scene *level = s->r->level;
-  if (level->camera_count && dice_between(d, 0, 1) < CAMERA_SHARE) {
-    const scene_camera *camera = &level->cameras[dice_bits(d) % level->camera_count];
-    float x = dice_between(d, -1, 1), y = dice_between(d, -1, 1);
-    glance_camera_ray(s->r, camera, camera->aspect > 0 ? (float)camera->aspect : 16.0f / 9, x, y, eye, direction);
-    return;
-  }
-  const spot *at = &s->spots[dice_bits(d) % s->count];
-  *direction = s->outdoors ? dice_direction(d) : idle_direction(d);
-  *eye = along(at->eye, dice_direction(d), 0.1f);
-}
-
-static sighting look(const space *s, dice d) {
-  sighting found = {0};
-  vec3s direction;
-  choose_ray(s, &d, &found.eye, &direction);
-  found.valid = glance_at(s->r, found.eye, direction, dice_bits(&d) % 2, &found.seen) &&
-                space_borders(s, found.seen.surface.point, direction, found.seen.surface.distance);
-  return found;
-}
-
-/// Drops the invalid ones, and scales the gloss of the rest to sum to 1. With no lit surface, all count alike.
-static uint32_t settle(sighting *sightings, uint32_t count) {
-  uint32_t kept = 0;
-  double total = 0;
-  for (uint32_t i = 0; i < count; i++) {
-    if (!sightings[i].valid) continue;
-    total += sightings[i].seen.gloss;
-    sightings[kept++] = sightings[i];
-  }
-  for (uint32_t i = 0; i < kept; i++)
-    sightings[i].seen.gloss = (float)(total > 0 ? sightings[i].seen.gloss / total : 1.0 / kept);
-  return kept;
-}
 
 /// A light sighting becomes a need only by chance, and then weighs `least`. Otherwise its weight is 0.
 static need need_of(const rays *r, const sighting *from, float diffuse_weight, float least, dice d) {
@@ -76,14 +26,13 @@ static need need_of(const rays *r, const sighting *from, float diffuse_weight, f
 }
 
 static void fill(const space *s, sighting *sightings, uint32_t count, needs *n) {
-#pragma omp parallel for schedule(dynamic, 1024)
-  for (uint32_t i = 0; i < count; i++) sightings[i] = look(s, dice_seed(2, i));
-  n->surface_count = settle(sightings, count);
+  n->surface_count = sweep_space(s, DICE_NEEDS, sightings, count);
   float least = (float)GLANCES_PER_NEED / (float)count;
 #pragma omp parallel for schedule(dynamic, 1024)
   for (uint32_t i = 0; i < n->surface_count; i++) {
     n->surfaces[i] = rays_lift(&sightings[i].seen.surface);
-    n->items[i] = need_of(s->r, &sightings[i], DIFFUSE_SHARE / (float)n->surface_count, least, dice_seed(3, i));
+    n->items[i] =
+        need_of(s->r, &sightings[i], DIFFUSE_SHARE / (float)n->surface_count, least, dice_seed(DICE_THINNING, i));
   }
   for (uint32_t i = 0; i < n->surface_count; i++)
     if (n->items[i].weight > 0) n->items[n->count++] = n->items[i];

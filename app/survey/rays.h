@@ -25,8 +25,8 @@ typedef struct ray_rules {
   uint32_t only;  ///< if not 0, one more than the index of the only instance that counts
 } ray_rules;
 
-/// What a probe's distance cube holds.
-#define RAYS_CAPTURED ((ray_rules){.layers = UINT32_MAX})
+/// What a probe's distance cube holds. Captures draw backs, so that single-sided walls keep light out.
+#define RAYS_CAPTURED(mask) ((ray_rules){.layers = (mask), .backs = true})
 /// What a person would bump into.
 #define RAYS_BODIES ((ray_rules){.glass = true, .backs = true})
 

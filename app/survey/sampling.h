@@ -21,6 +21,9 @@ static inline uint32_t dice_bits(dice *d) {
   return (uint32_t)((z ^ z >> 31) >> 32);
 }
 
+/// Streams. Checking has its own, so that it never scores the rays that placement learnt from.
+enum { DICE_SEEDS, DICE_NEEDS, DICE_THINNING, DICE_JURIES, DICE_AUDIT, DICE_VIEWS, DICE_CANDIDATES /* and up */ };
+
 static inline dice dice_seed(uint32_t stream, uint32_t item) { return (dice){(uint64_t)stream << 32 | item}; }
 
 /// In [low, high).

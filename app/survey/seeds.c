@@ -61,7 +61,7 @@ uint32_t seeds_scatter(const rays *r, float reach, vec3s *seeds, uint32_t count)
       rays_triangle(r, i, t, corners);
       passed += count * instance_share(area) / total * shown_area(corners, flat_too) / area;
       for (; made < count && made + 1 <= passed; made++)
-        seeds[made] = step_off(r, i, corners, reach, dice_seed(1, made));
+        seeds[made] = step_off(r, i, corners, reach, dice_seed(DICE_SEEDS, made));
     }
   }
   return made;

@@ -27,4 +27,9 @@ vec3s site_local(const site *s, vec3s point);
 /// How far the point is outside the shape; 0 inside.
 float site_gap(const site *s, vec3s point);
 
+/// True if the probe supplies at least half of the light there.
+bool site_covers(const site *s, vec3s point);
+
+bool site_sees(const rays *r, const site *s, vec3s point);
+
 #endif

@@ -121,8 +121,3 @@ sight look_with(host *h, gaze at) {
 }
 
 sight look(host *h, float x) { return look_with(h, (gaze){.position = {x}, .direction = {0, 1, 0}}); }
-
-double draw(uint64_t *seed) {
-  *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-  return (double)(*seed >> 11) / 0x1p53;
-}

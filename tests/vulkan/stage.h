@@ -86,7 +86,4 @@ sight look_with(host *h, gaze at);
 /// Upwards from (x, 0, 0).
 sight look(host *h, float x);
 
-/// From 0 up to 1.
-double draw(uint64_t *seed);
-
 #endif

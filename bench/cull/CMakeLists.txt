@@ -1,0 +1,1 @@
+specula_bench(cull test_host)

@@ -1,0 +1,1 @@
+specula_bench(update test_host)

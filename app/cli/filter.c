@@ -28,15 +28,13 @@ typedef struct filter_options {
   flip_options flip;
 } filter_options;
 
-static const spc_format ENCODINGS[] = {SPC_FORMAT_RGBA16F, SPC_FORMAT_RGBA32F, SPC_FORMAT_RGB9E5, SPC_FORMAT_BC6H};
-
 #define AT(field) offsetof(filter_options, field)
 static const option_spec OPTIONS[] = {
     {"output", "CUBE", OPTION_TEXT, AT(paths[RADIANCE]), 0, 0, "the radiance cube: .ktx2, .dds or .exr"},
     {"face-size", "N", OPTION_POWER_OF_TWO, AT(face_size), 8, CUBE_MAX_SIZE,
      "texels across a face [the image's own, up to 1024]"},
     {"mips", "N", OPTION_COUNT, AT(mips), 2, 13, "levels, from roughness 0 to 1 [down to 4x4]"},
-    {"encoding", "rgba16f|rgba32f|rgb9e5|bc6h", OPTION_CHOICE, AT(encoding), 0, 0, "of the texels [rgba16f]"},
+    {"encoding", ENCODING_CHOICES, OPTION_CHOICE, AT(encoding), 0, 0, "of the texels [rgba16f]"},
     {"zstd", "", OPTION_FLAG, AT(zstd), 0, 0, "supercompress KTX2 cubes"},
     {"irradiance", "CUBE", OPTION_TEXT, AT(paths[IRRADIANCE]), 0, 0, "also write the irradiance cube"},
     {"sh", "FILE.json", OPTION_TEXT, AT(paths[HARMONICS]), 0, 0, "also write nine spherical-harmonic coefficients"},
@@ -47,7 +45,7 @@ static const option_spec OPTIONS[] = {
 
 // Blocks would show in a cube as small and smooth as the irradiance.
 static spc_format format_of(const filter_options *options, product cube) {
-  spc_format format = ENCODINGS[options->encoding];
+  spc_format format = encoding_chosen(options->encoding);
   return cube == IRRADIANCE && format == SPC_FORMAT_BC6H ? SPC_FORMAT_RGBA16F : format;
 }
 

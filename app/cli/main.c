@@ -31,7 +31,7 @@ static const verb VERBS[] = {
 
     {"demo", 0, 0, "Draw one room with sky only, box projection and Specula, side by side.", verb_demo},
 
-    // {"info FILE", 1, 1, "Describe an image, a cube, a scene, a probes file or a bake.", verb_info},
+    {"info FILE", 1, 1, "Describe an image, a cube, a scene, a probes file or a bake.", verb_info},
 
     {"devices", 0, 0, "List the Vulkan devices.", verb_devices},
 

@@ -41,6 +41,10 @@ bool bitmap_size(const void *data, size_t size, uint32_t *width, uint32_t *heigh
       !image_check_size(big_endian(bytes + 16), big_endian(bytes + 20), why)) {
     return false;
   }
+  // It also takes one that ends within its last chunk.
+  if (holds(bytes, size, 1, "PNG") && !memmem(data, size, "IEND\xae\x42\x60\x82", 8)) {
+    return fault_set(why, "the PNG data is cut short");
+  }
   int x, y;
   if (!(is_webp(data) ? WebPGetInfo(data, size, &x, &y) : stbi_info_from_memory(data, (int)size, &x, &y, NULL))) {
     return fault_set(why, "the %s header is cut short or damaged", bitmap_kind(data, size));

@@ -7,7 +7,7 @@
 /// "PNG", "JPEG", "WebP" or null, from the first bytes.
 const char *bitmap_kind(const void *data, size_t size);
 
-/// Reads only the header, and checks the size against the limits.
+/// Decodes nothing, and checks the size against the limits.
 bool bitmap_size(const void *data, size_t size, uint32_t *width, uint32_t *height, fault *why);
 
 /// Decodes to 8-bit RGBA, whatever the file's channels and depth. Safe on several threads at once.

@@ -82,10 +82,11 @@ bool cube_file_matches(const void *data, size_t size) {
 }
 
 static bool decode(const void *data, size_t size, cube_file *file, fault *why) {
+  if (size < 12) return fault_set(why, "the file is cut short");
   if (ktx2_cube_matches(data, size)) return ktx2_cube_decode(data, size, file, why);
   if (dds_cube_matches(data, size)) return dds_cube_decode(data, size, file, why);
   if (exr_matches(data, size)) return exr_cube_decode(data, size, file, why);
-  return fault_set(why, size < 4 ? "the file is cut short" : "it is not a KTX2, DDS or EXR cube");
+  return fault_set(why, "it is not a KTX2, DDS or EXR cube");
 }
 
 bool cube_file_parse(const void *data, size_t size, cube_file *file, fault *why) {

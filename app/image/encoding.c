@@ -74,13 +74,13 @@ typedef struct encoding {
   void (*unpack)(const void *texel, float rgb[3]);
 } encoding;
 
-// The last row stands for all other formats.
+// ENCODING_CHOICES come first. The last row stands for all other formats.
 static const encoding encodings[] = {
     {SPC_FORMAT_RGBA16F, 65504, "rgba16f", pack_rgba16f, unpack_rgba16f},
     {SPC_FORMAT_RGBA32F, FLT_MAX, "rgba32f", pack_rgba32f, unpack_rgba32f},
     {SPC_FORMAT_RGB9E5, 65408, "rgb9e5", pack_rgb9e5, unpack_rgb9e5},
-    {SPC_FORMAT_B10G11R11, 64512, "b10g11r11", pack_b10g11r11, unpack_b10g11r11},
     {SPC_FORMAT_BC6H, 65504, "bc6h", NULL, NULL},
+    {SPC_FORMAT_B10G11R11, 64512, "b10g11r11", pack_b10g11r11, unpack_b10g11r11},
     {SPC_FORMAT_R16, 1, "r16", NULL, unpack_r16},
     {SPC_FORMAT_RGBA16, 1, "rgba16", NULL, unpack_rgba16},
     {SPC_FORMAT_NONE, FLT_MAX, "an unknown format", NULL, NULL},
@@ -99,6 +99,8 @@ spc_format encoding_named(const char *name) {
   while (strcmp(row->name, name) != 0 && row->format != SPC_FORMAT_NONE) row++;
   return row->format;
 }
+
+spc_format encoding_chosen(uint32_t choice) { return encodings[choice].format; }
 
 bool encoding_holds_light(spc_format format) { return encoding_of(format)->largest > 1; }
 

@@ -31,6 +31,10 @@ const char *encoding_name(spc_format format);
 /// The reverse, or SPC_FORMAT_NONE.
 spc_format encoding_named(const char *name);
 
+/// The formats that radiance is written in, as an option's choices, and the one at a place in that list.
+#define ENCODING_CHOICES "rgba16f|rgba32f|rgb9e5|bc6h"
+spc_format encoding_chosen(uint32_t choice);
+
 /// False for the formats of distance and bounds.
 bool encoding_holds_light(spc_format format);
 

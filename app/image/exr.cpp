@@ -199,11 +199,12 @@ void check_last_level(const void *data, size_t size, int index) {
   fault why;
   bool whole = with_file(data, size, &why, [&](Imf::MultiPartInputFile &file, Source &) {
     Imf::TiledInputPart part(file, index);
-    float nothing;
+    int x_level = part.numXLevels() - 1, y_level = part.numYLevels() - 1;
+    float pixel;  // that level is 1x1
     Imf::FrameBuffer frame;
-    frame.insert("none", Imf::Slice(Imf::FLOAT, reinterpret_cast<char *>(&nothing), 0, 0));
+    frame.insert("unused", Imf::Slice::Make(Imf::FLOAT, &pixel, part.dataWindowForLevel(x_level, y_level)));
     part.setFrameBuffer(frame);
-    part.readTile(0, 0, part.numXLevels() - 1, part.numYLevels() - 1);
+    part.readTile(0, 0, x_level, y_level);
     return true;
   });
   if (!whole) throw Refusal(why.text);

@@ -8,10 +8,11 @@
 
 #include "image/containers.h"
 
-#define ZSTD_LEVEL 9  // higher levels take ten times as long for a few per cent
+#define ZSTD_LEVEL 9
 
 // So that a small file cannot ask for unbounded work. The largest cube, with its mips, just fits.
 #define MAX_INFLATED_BYTES ((uint64_t)2 << 30)
+#define MAX_RATIO 32768  // zstd needs four bytes for a block of 128 KiB, and zlib far more
 
 bool ktx2_cube_matches(const void *data, size_t size) { return size >= 4 && memcmp(data, "\xabKTX", 4) == 0; }
 
@@ -46,9 +47,14 @@ static bool read_level(const spc_ktx2 *image, uint32_t level, void *texels, faul
 static bool check_inflated_size(const spc_ktx2 *image, fault *why) {
   uint64_t bytes = 0;
   for (uint32_t level = 0; level < image->mips; level++) bytes += spc_ktx2_level_bytes(image, level);
-  if (image->supercompression == SPC_KTX2_PLAIN || bytes <= MAX_INFLATED_BYTES) return true;
-  return fault_set(why, "it would inflate to %zu MiB; the limit is %zu", (size_t)(bytes >> 20),
-                   (size_t)(MAX_INFLATED_BYTES >> 20));
+  if (image->supercompression != SPC_KTX2_PLAIN && bytes > MAX_INFLATED_BYTES) {
+    return fault_set(why, "it would inflate to %zu MiB; the limit is %zu", (size_t)(bytes >> 20),
+                     (size_t)(MAX_INFLATED_BYTES >> 20));
+  }
+  for (uint32_t level = 0; level < image->mips; level++) {
+    if (spc_ktx2_level_bytes(image, level) / MAX_RATIO > image->levels[level].size) return damaged_level(level, why);
+  }
+  return true;
 }
 
 static bool read_keys(const spc_ktx2 *image, cube_file *file, fault *why) {
@@ -116,9 +122,9 @@ static spc_ktx2_pair text_pair(const char *key, const char *text) {
 static bool write_with_keys(const spc_ktx2 *image, const cube_file *file, uint8_t **data, size_t *size, fault *why) {
   char scale[32];
   snprintf(scale, sizeof scale, CUBE_SCALE_FORMAT, file->texels.scale);
-  spc_ktx2_pair pairs[CUBE_MAX_KEYS + 1] = {text_pair(SPC_KEY_SCALE, scale)};
-  for (uint32_t i = 0; i < file->key_count; i++) pairs[1 + i] = text_pair(file->keys[i].name, file->keys[i].value);
-  return ktx2_serialise(image, pairs, file->key_count + 1, data, size, why);
+  spc_ktx2_pair pairs[CUBE_MAX_KEYS + 2] = {text_pair(SPC_KEY_SCALE, scale), text_pair("KTXorientation", "rd")};
+  for (uint32_t i = 0; i < file->key_count; i++) pairs[2 + i] = text_pair(file->keys[i].name, file->keys[i].value);
+  return ktx2_serialise(image, pairs, file->key_count + 2, data, size, why);
 }
 
 // Points the image's levels into `packed`, which has room for the bound of each.

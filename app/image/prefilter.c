@@ -97,13 +97,7 @@ bool filtered_cube_read(gpu *device, const filtered_cube *filtered, stored_cube 
 
 // BC6H
 
-#pragma weak spc_vk_default_encoder_desc
-#pragma weak spc_vk_create_encoder
-#pragma weak spc_vk_encode_cube
-#pragma weak spc_vk_destroy_encoder
-
 static bool run_encoder(gpu *device, const gpu_image *source, const gpu_buffer *blocks, fault *why) {
-  if (!spc_vk_create_encoder) return fault_set(why, "this build has no BC6H encoder");
   spc_vk_encoder_desc desc = spc_vk_default_encoder_desc();
   desc.source = source->image;
   desc.face_size = source->desc.width;

@@ -1,0 +1,241 @@
+// specula info: what a file or folder holds, a fact a line.
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "bake/index.h"
+#include "base/file.h"
+#include "cli/verbs.h"
+#include "image/cube_file.h"
+#include "image/exr.h"
+#include "image/face_files.h"
+#include "image/image_file.h"
+#include "image/layouts.h"
+#include "scene/scene.h"
+
+typedef struct info_options {
+  const char *device;  // every verb takes it; this one needs none
+  scene_options scene;
+} info_options;
+
+static const option_spec OPTIONS[] = {
+    OPTION_SCALE(offsetof(info_options, scene.scale)),
+    OPTION_DEVICE(offsetof(info_options, device)),
+    {0},
+};
+
+static const char *const CONTAINER_NAMES[] = {[CUBE_KTX2] = "KTX2", [CUBE_DDS] = "DDS", [CUBE_EXR] = "EXR"};
+
+// Names come from users' files, so control characters are not printed.
+__attribute__((format(printf, 2, 3))) static void fact(const char *label, const char *format, ...) {
+  char text[1024];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  fault line;
+  fault_set(&line, "%-12s %s", label, text);
+  puts(line.text);
+}
+
+// Images and cubes
+
+static void print_light(const float *rgb, size_t pixels) {
+  float peak = 0;
+  size_t bad = 0;
+  for (const float *pixel = rgb; pixel < rgb + 3 * pixels; pixel += 3) {
+    bool sound = true;
+    for (int c = 0; c < 3; c++) {
+      sound = sound && isfinite(pixel[c]) && pixel[c] >= 0;
+      if (isfinite(pixel[c]) && pixel[c] > peak) peak = pixel[c];
+    }
+    bad += !sound;
+  }
+  fact("brightest", "%g", peak);
+  if (bad) fact("bad pixels", "%zu negative, NaN or infinite", bad);
+}
+
+static bool describe_image(file_bytes bytes, fault *why) {
+  float_image image;
+  if (!image_decode(bytes.data, bytes.size, &image, why)) return false;
+  fact("kind", "%s image", image_kind(bytes.data, bytes.size));
+  fact("size", "%ux%u", image.width, image.height);
+  image_layout layout;
+  fault none;
+  bool known = layout_of(&image, exr_is_cube_map(bytes.data, bytes.size), &layout, &none);
+  fact("layout", "%s", known ? layout_name(layout) : none.text);
+  print_light(image.rgb, (size_t)image.width * image.height);
+  float_image_free(&image);
+  return true;
+}
+
+static bool describe_faces(const char *path, fault *why) {
+  float_cube cube;
+  if (!face_files_read(path, &cube, why)) return false;
+  fact("kind", "a cube in six files");
+  fact("faces", "%ux%u", cube.size, cube.size);
+  print_light(cube.rgb, cube_texel_count(cube.size));
+  float_cube_free(&cube);
+  return true;
+}
+
+static void print_key(const cube_key *key) {
+  const char *label = key->name + strlen(CUBE_KEY_PREFIX);
+  for (const char *line = key->value; *line; label = "") {
+    size_t length = strcspn(line, "\n");
+    fact(label, "%.*s", (int)length, line);
+    line += length + (line[length] != 0);
+  }
+}
+
+static void print_cube(const cube_file *file) {
+  const spc_cube *cube = &file->texels.cube;
+  fact("kind", "%s cube%s", CONTAINER_NAMES[file->container], file->zstd ? ", with zstd" : "");
+  if (file->cubes > 1) fact("cubes", "%u", file->cubes);
+  fact("faces", "%ux%u", cube->face_size, cube->face_size);
+  fact("mips", "%u", cube->mips);
+  fact("format", "%s", encoding_name(cube->format));
+  fact("GPU memory", "%zu bytes", file->texels.bytes * file->cubes);
+  fact("scale", "%.9g", file->texels.scale);
+  for (uint32_t i = 0; i < file->key_count; i++) print_key(&file->keys[i]);
+}
+
+static bool describe_cube(file_bytes bytes, fault *why) {
+  spc_ktx2 flat = spc_default_ktx2();
+  if (spc_read_ktx2((spc_bytes){bytes.data, bytes.size}, &flat, NULL) == SPC_OK && flat.faces == 1) {
+    fact("kind", "KTX2 image");
+    fact("size", "%ux%u", flat.width, flat.height);
+    fact("mips", "%u", flat.mips);
+    fact("format", "Vulkan format %d", flat.format);
+    return true;
+  }
+  cube_file file;
+  if (!cube_file_parse(bytes.data, bytes.size, &file, why)) return false;
+  print_cube(&file);
+  cube_file_free(&file);
+  return true;
+}
+
+// Probes, bakes and scenes
+
+static void print_probe(const probe_list *list, uint32_t index) {
+  const spc_probe_desc *desc = &list->entries[index].desc;
+  const float *size = desc->box_size;
+  char shape[96];
+  snprintf(shape, sizeof shape, "box of %g x %g x %g m", size[0], size[1], size[2]);
+  if (desc->shape == SPC_SHAPE_SPHERE) snprintf(shape, sizeof shape, "sphere of radius %g m", desc->radius);
+  probe_label label = probe_list_label(list, index);
+  fact("", "%s: %s at %.12g, %.12g, %.12g, priority %d%s%s", label.text, shape, desc->position[0], desc->position[1],
+       desc->position[2], desc->priority, desc->fallback ? ", fallback" : "", desc->enabled ? "" : ", disabled");
+}
+
+static void print_probes(const probe_list *list) {
+  fact("probes", "%u", list->count);
+  for (uint32_t i = 0; i < list->count; i++) print_probe(list, i);
+}
+
+static bool describe_probes(const char *path, fault *why) {
+  probe_list list;
+  if (!probe_list_read(path, &list, why)) return false;
+  fact("kind", "probes file");
+  print_probes(&list);
+  probe_list_free(&list);
+  return true;
+}
+
+typedef struct bake_summary {
+  uint64_t gpu_bytes;
+  char parts[SPC_PART_COUNT][96];  // as the first probe that has each part stores it
+} bake_summary;
+
+static bool add_baked_file(const char *folder, const char *name, spc_part part, bake_summary *summary, fault *why) {
+  char path[PATH_MAX];
+  cube_file file;
+  if (!file_join(path, folder, name, why) || !cube_file_read(path, &file, why)) return false;
+  const spc_cube *cube = &file.texels.cube;
+  summary->gpu_bytes += file.texels.bytes;
+  if (!summary->parts[part][0]) {
+    snprintf(summary->parts[part], sizeof summary->parts[part], "%s%s, %s, %ux%u, %u mips",
+             CONTAINER_NAMES[file.container], file.zstd ? " with zstd" : "", encoding_name(cube->format),
+             cube->face_size, cube->face_size, cube->mips);
+  }
+  cube_file_free(&file);
+  return true;
+}
+
+static void print_bake(const probe_list *index, const bake_summary *summary) {
+  static const char *const labels[SPC_PART_COUNT] = {"radiance", "irradiance", "distance", "bounds"};
+  fact("kind", "bake");
+  for (spc_part part = 0; part < SPC_PART_COUNT; part++) {
+    if (summary->parts[part][0]) fact(labels[part], "%s", summary->parts[part]);
+  }
+  fact("GPU memory", "%" PRIu64 " bytes", summary->gpu_bytes);
+  print_probes(index);
+}
+
+// Reads every file, so that a damaged one is reported.
+static bool describe_bake(const char *folder, fault *why) {
+  probe_list index;
+  if (!bake_read_index(folder, &index, why)) return false;
+  bake_summary summary = {0};
+  bool ok = true;
+  for (uint32_t i = 0; ok && i < index.count; i++) {
+    for (spc_part part = 0; ok && part < SPC_PART_COUNT; part++) {
+      const char *name = index.entries[i].files[part].name;
+      ok = !name[0] || add_baked_file(folder, name, part, &summary, why);
+    }
+  }
+  if (ok) print_bake(&index, &summary);
+  probe_list_free(&index);
+  return ok;
+}
+
+static bool describe_scene(const char *path, const scene_options *options, fault *why) {
+  scene level;
+  if (!scene_load(path, options, &level, why)) return false;
+  fact("kind", "glTF scene");
+  fact("triangles", "%" PRIu64, scene_triangle_count(&level));
+  fact("meshes", "%u, in %u instances", level.mesh_count, level.instance_count);
+  fact("materials", "%u", level.material_count);
+  fact("images", "%u", level.image_count);
+  const double *low = level.bounds.low, *high = level.bounds.high;
+  if (level.instance_count) {
+    fact("size", "%g x %g x %g m", high[0] - low[0], high[1] - low[1], high[2] - low[2]);
+    fact("bounds", "%.10g, %.10g, %.10g to %.10g, %.10g, %.10g", low[0], low[1], low[2], high[0], high[1], high[2]);
+  }
+  fact("lights", "%u", level.light_count);
+  fact("cameras", "%u", level.camera_count);
+  for (uint32_t i = 0; i < level.camera_count; i++) fact("", "%u: \"%s\"", i, level.cameras[i].name);
+  print_probes(&level.probes);
+  scene_free(&level);
+  return true;
+}
+
+// A folder with no index is a bake that has lost it, unless it holds a cube's faces.
+static bool describe_folder(const char *folder, fault *why) {
+  char index[PATH_MAX];
+  if (!file_join(index, folder, BAKE_INDEX, why)) return false;
+  if (access(index, F_OK) == 0) return describe_bake(folder, why);
+  return describe_faces(folder, why) || fault_set(why, "%s; nor is it a bake, which has a %s", why->text, BAKE_INDEX);
+}
+
+bool verb_info(cli_call *call, fault *why) {
+  info_options options = {0};
+  if (!options_parse(call, (option_group[]){{OPTIONS, &options}, {0}}, why)) return false;
+  const char *path = call->operands[0];
+  if (file_is_folder(path)) return describe_folder(path, why);
+  if (face_files_match(path)) return describe_faces(path, why);
+  if (file_has_extension(path, ".json")) return describe_probes(path, why);
+  if (file_has_extension(path, ".gltf") || file_has_extension(path, ".glb")) {
+    return describe_scene(path, &options.scene, why);
+  }
+  file_bytes bytes;
+  if (!file_map(path, &bytes, why)) return false;
+  bool ok = cube_file_matches(bytes.data, bytes.size) ? describe_cube(bytes, why) : describe_image(bytes, why);
+  file_unmap(&bytes);
+  return ok || fault_within(why, "%s", path);
+}

@@ -148,6 +148,7 @@ static bool take(probe_stream *stream, uint32_t index, fault *why) {
   stream->pool_counts[pool]++;
   stream->pools[index] = pool;
   spc_probe_desc desc = stream->index->entries[index].desc;
+  if (stream->for_bounce) desc.intensity = 1;
   if (!stream->folder) desc.fallback = false;  // a first bounce is dark only inside the shapes
   return bank_add(&stream->bank, stream->index, index, desc, pool, &stream->ids[index], why);
 }

@@ -9,6 +9,7 @@ typedef struct probe_stream {
   gpu *device;
   const char *folder;  ///< null for probes that are all black: the light of a first bounce
   const probe_list *index;
+  bool for_bounce;  ///< the caller sets this if they light captures, where intensity would compound
   render_probes bank;
   spc_probe_id *ids;   ///< for each probe in the index; zero unless it is in the bank
   probe_rank *ranks;   ///< for the caller to fill before stream_choose

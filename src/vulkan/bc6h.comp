@@ -112,23 +112,38 @@ line span_region(moments m, uint members, uint anchor) {
   return line(centre + ends.x * axis, centre + ends.y * axis);
 }
 
-// Quantises the lines into `b`, and returns how far their ends moved. `outwards` rounds the
-// ends apart, which lets indices reach colours between two coarse codes.
-float quantise(line lines[2], bool outwards, inout block b) {
-  int bits = first_bits(b.mode);
+vec3 line_end(line lines[2], uint e) { return (e % 2u == 0u ? lines[e / 2u].start : lines[e / 2u].end) + mean; }
+
+// Brings the other endpoints within reach of the first, which comes half way to meet them.
+void limit_differences(inout block b) {
   ivec3 reach = has_differences(b.mode) ? ivec3(1) << other_bits(b.mode) - 1 : ivec3(0x10000);
-  float moved = 0.0;
-  [[unroll]] for (uint e = 0u; e < 4u; e++) {
-    line l = lines[e / 2u];
-    vec3 ideal = (e % 2u == 0u ? l.start : l.end) + mean;
-    vec3 bias = outwards ? mix(vec3(-0.5), vec3(0.5), equal(lessThanEqual(l.start, l.end), bvec3(e % 2u == 1u))) : vec3(0);
-    ivec3 code = clamp(ivec3(ideal * float(1 << bits) / 65536.0 + bias), 0, (1 << bits) - 1);
-    if (e > 0u) code = clamp(code, b.endpoints[0] - reach, b.endpoints[0] + reach - 1);
-    b.endpoints[e] = code;
-    vec3 error = unquantise(code, bits) - clamp(ideal, 0.0, 65535.0);
-    if (e < 2u || b.shape != 0u) moved += dot(error, error);
+  if (b.shape == 0u) b.endpoints[2] = b.endpoints[3] = b.endpoints[0];
+  ivec3 low = min(min(b.endpoints[1], b.endpoints[2]), b.endpoints[3]) - b.endpoints[0];
+  ivec3 high = max(max(b.endpoints[1], b.endpoints[2]), b.endpoints[3]) - b.endpoints[0];
+  b.endpoints[0] += (max(high - reach + 1, 0) >> 1) - (max(-low - reach, 0) >> 1);
+  [[unroll]] for (uint e = 1u; e < 4u; e++) {
+    b.endpoints[e] = clamp(b.endpoints[e], b.endpoints[0] - reach, b.endpoints[0] + reach - 1);
   }
-  return moved;
+}
+
+// `outwards` rounds a line's ends apart, which lets indices reach colours between two coarse codes.
+void quantise(line lines[2], bool outwards, inout block b) {
+  int codes = 1 << first_bits(b.mode);
+  [[unroll]] for (uint e = 0u; e < 4u; e++) {
+    vec3 rising = step(lines[e / 2u].start, lines[e / 2u].end) - 0.5;
+    vec3 bias = outwards ? (e % 2u == 0u ? -rising : rising) : vec3(0);
+    b.endpoints[e] = clamp(ivec3((line_end(lines, e) + 0.5) * (float(codes) / 65536.0) + bias), 0, codes - 1);
+  }
+  limit_differences(b);
+}
+
+float endpoint_error(line lines[2], block b) {
+  float total = 0.0;
+  [[unroll]] for (uint e = 0u; e < 4u; e++) {
+    vec3 error = unquantise(b.endpoints[e], first_bits(b.mode)) - clamp(line_end(lines, e), 0.0, 65535.0);
+    if (e < 2u || b.shape != 0u) total += dot(error, error);
+  }
+  return total;
 }
 
 uint best_mode(line lines[2], block b) {
@@ -137,9 +152,10 @@ uint best_mode(line lines[2], block b) {
   uint end = b.shape == 0u ? MODES : TWO_REGION_MODES;
   [[dont_unroll]] for (uint m = b.shape == 0u ? TWO_REGION_MODES : 0u; m < end; m++) {
     b.mode = MODE_TABLE[m];
-    float moved = quantise(lines, false, b);
-    if (moved < least) best = b.mode;
-    least = min(least, moved);
+    quantise(lines, false, b);
+    float error = endpoint_error(lines, b);
+    if (error < least) best = b.mode;
+    least = min(least, error);
   }
   return best;
 }
@@ -177,12 +193,12 @@ float assign(inout line lines[2], inout block b) {
   b.indices = uvec2(0);
   EACH_TEXEL {
     bool second = in_second(b.shape, i);
-    vec3 start = second ? lines[1].start : lines[0].start, step = (second ? lines[1].end : lines[0].end) - start;
-    vec3 offset = texels[i] - start, weighted = weights[i] * step;
-    float along = dot(offset, weighted) / (dot(step, weighted) + 1e-6);
+    vec3 start = second ? lines[1].start : lines[0].start, span = (second ? lines[1].end : lines[0].end) - start;
+    vec3 offset = texels[i] - start, weighted = weights[i] * span;
+    float along = dot(offset, weighted) / (dot(span, weighted) + 1e-6);
     float index = clamp(floor(along * last + 0.5), 0.0, is_anchor(b.shape, i) ? floor(0.5 * last) : last);
     float share = index_share(index, last);
-    vec3 error = offset - share * step;
+    vec3 error = offset - share * span;
     total += dot(error, error * weights[i]);
     b.indices[i / 8u] |= uint(index) << 4u * (i % 8u);
     add_to_fit(fits[0], second ? vec3(0) : weights[i], share, error);

@@ -167,7 +167,8 @@ SPC_API void spc_vk_destroy_filter(spc_vk_filter *filter);
 
 /// Records steps [first_step, first_step + step_count) of filtering mip 0 of the listed cubes into
 /// their other mips and irradiance. A batch takes its steps in order, with no other batch between.
-/// Mip 0 must be finite and not negative. The barriers before and after are recorded too.
+/// NaN and negative texels count as 0, infinite ones as 65,504. The barriers before and after are
+/// recorded too. The first call also records the filter's tables, so its commands must be submitted.
 SPC_API spc_result spc_vk_filter_cubes(spc_vk_filter *filter, VkCommandBuffer commands, const uint32_t *cubes,
                                        uint32_t count, uint32_t first_step, uint32_t step_count, spc_error *error);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/descriptor.h"
+#include "core/memory.h"
 #include "filter_pyramid.comp.h"
 #include "filter_sum.comp.h"
 #include "vulkan/device.h"
@@ -12,13 +13,13 @@
 #define CELL_BYTES 32u
 #define MAX_UPDATE_BYTES 65536u  // vkCmdUpdateBuffer's limit
 #define TOP_SIDE 32u             // a pyramid pass from this side reaches the coarsest cells in use
-#define MAX_BURST 4u
-#define MANY_TILES 256u
-#define SUM_BUFFERS 6u
+#define MAX_BURST 4u             // see filter_pyramid.comp
+#define MANY_TILES 256u          // enough to fill a large GPU
+#define SUM_BUFFERS 6u           // bindings before the targets
 
-// Costs in list entries, for cutting steps.
+// For cutting steps: what a tile, and a texel read or written, cost against one entry of a list.
 #define TILE_COST 64u
-#define TEXELS_PER_COST 8u
+#define TEXELS_PER_COST 4u
 
 /// The constants of filter_sum.comp, in order.
 typedef struct sum_shape {
@@ -28,8 +29,7 @@ typedef struct sum_shape {
 struct spc_vk_filter {
   spc_vk *vk;
   spc_vk_filter_desc desc;
-  spci_filter_plan plan;
-  bool prepared;  // the plan's upload and the calibration have been recorded
+  spci_filter_plan plan;  // keeps its entries only until their upload is recorded
   uint32_t target_count;
   uint32_t step_tiles[SPC_FILTER_STEPS + 1];  // where each step starts
   VkImageView source;
@@ -86,7 +86,9 @@ static spc_result plan_targets(spc_vk_filter *f, spc_error *error) {
   return spci_plan_filter(&f->vk->desc.allocator, desc->face_size, targets, f->target_count, &f->plan, error);
 }
 
-static uint64_t tile_cost(const spci_tile *tile) { return TILE_COST + tile->entries + tile->span * tile->span / 4; }
+static uint64_t tile_cost(const spci_tile *tile) {
+  return TILE_COST + tile->entries + tile->span * tile->span / TEXELS_PER_COST;
+}
 
 static void cut_steps(spc_vk_filter *f) {
   const uint64_t pyramid_cost = f->desc.face_size * f->desc.face_size / 4 / TEXELS_PER_COST + f->plan.patch_cells;
@@ -276,6 +278,7 @@ static void record_upload(const spc_vk *vk, VkCommandBuffer commands, const spci
   }
 }
 
+// Once: uploads the plan, and sums a white cube for the results to be divided by.
 static void record_preparation(spc_vk_filter *f, VkCommandBuffer commands, spci_filter_push push) {
   push.calibrating = true;
   record_upload(f->vk, commands, &f->tiles, f->plan.tiles);
@@ -284,7 +287,8 @@ static void record_preparation(spc_vk_filter *f, VkCommandBuffer commands, spci_
   record_pyramid(f, commands, push, 1);
   record_sums(f, commands, push, 1, 0, f->plan.tile_count);
   spci_barrier(f->vk, commands, SPCI_COMPUTE, SPCI_COMPUTE);
-  f->prepared = true;
+  spci_release(&f->vk->desc.allocator, f->plan.entries);
+  f->plan.entries = NULL;
 }
 
 static spc_result check_batch(const spc_vk_filter *f, const uint32_t *cubes, uint32_t count, spc_error *error) {
@@ -307,7 +311,7 @@ spc_result spc_vk_filter_cubes(spc_vk_filter *filter, VkCommandBuffer commands, 
   spci_filter_push push = {.patch_cells = filter->plan.patch_cells};
   memcpy(push.cubes, cubes, count * sizeof *cubes);
   spci_barrier(filter->vk, commands, SPCI_ANYONE, SPCI_COMPUTE);
-  if (!filter->prepared) record_preparation(filter, commands, push);
+  if (filter->plan.entries) record_preparation(filter, commands, push);
   if (first_step == 0) record_pyramid(filter, commands, push, count);
   record_sums(filter, commands, push, count, filter->step_tiles[first_step],
               filter->step_tiles[first_step + step_count]);

@@ -20,10 +20,11 @@
 #define HORIZON_RADIUS 0.1f
 // The greatest width of the pyramid's finest cells, in lobes.
 #define FINEST_LOBES 0.6f
-// The widest tile that is interpolated: in lobes, and in face coordinates. The second bounds the
-// error at the crease that the horizon makes in a sun's light.
-#define SMOOTH_LOBES 1.02f
+// The widest tile that is interpolated: in lobes, and in face coordinates times alpha. The second
+// bounds the error at the crease that the horizon makes in a sun's light.
+#define SMOOTH_LOBES 1.6f
 #define SMOOTH_WIDTH (1.0f / 16)
+#define MAX_SPAN 32u  // texels; more would leave too few tiles to share out
 // Tiles share a list within squares this many lobes wide, but only to stay within this many lists across a patch.
 #define SHARED_LOBES 1.6f
 #define MAX_LISTS 32u
@@ -133,7 +134,8 @@ static void plan_target(spci_filter_plan *plan, spci_filter_target target, uint3
   const float texel = 2 / (float)target.face_size, lobe = lobe_width(p.alpha);
   const uint32_t side = (target.face_size + 1) / 2;
   uint32_t span = SPCI_TILE_SIDE;
-  while (2 * (float)span * texel <= fminf(SMOOTH_LOBES * lobe, SMOOTH_WIDTH)) span *= 2;
+  const float smooth = fminf(SMOOTH_LOBES * lobe, SMOOTH_WIDTH / p.alpha);
+  while (span < MAX_SPAN && 2 * (float)span * texel <= smooth) span *= 2;
   plan->interpolates |= span > SPCI_TILE_SIDE;
   uint32_t square = span < side ? span : side;
   while (side / square > MAX_LISTS && 2 * (float)square * texel <= SHARED_LOBES * lobe) square *= 2;

@@ -151,14 +151,23 @@ vec4 lagrange_weights(uint offset) {
   return d.yzwx * d.zwxy * d.wxyz / ((p - p.yzwx) * (p - p.zwxy) * (p - p.wxyz));
 }
 
+// One light's lobe to the power -1/2 is nearly a quadratic, so that is what is interpolated. The lift
+// keeps it finite where there is no light.
 void store_interpolated(mat3 to_image) {
-  [[unroll]] for (uint n = 0u; n < SPCI_TILE_NODES; n++) sums[n] = node_values[gl_LocalInvocationIndex / LANES][n];
+  vec3 peak = vec3(1e-20);
+  [[unroll]] for (uint n = 0u; n < SPCI_TILE_NODES; n++) {
+    sums[n] = node_values[gl_LocalInvocationIndex / LANES][n];
+    peak = max(peak, sums[n]);
+  }
+  vec3 lift = 0.05 * peak, least = inversesqrt(2.0 * peak);
+  [[unroll]] for (uint n = 0u; n < SPCI_TILE_NODES; n++) sums[n] = inversesqrt(sums[n] + lift);
   for (uint i = lane; i < tile.span * tile.span; i += LANES) {
     uvec2 offset = uvec2(i & (tile.span - 1u), i >> findLSB(tile.span));
     vec4 across = lagrange_weights(offset.x), down = lagrange_weights(offset.y);
-    vec3 value = vec3(0);
-    [[unroll]] for (uint n = 0u; n < SPCI_TILE_NODES; n++) value += sums[n] * (across[n % 4u] * down[n / 4u]);
-    store(to_image, offset, value);
+    vec3 root = vec3(0);
+    [[unroll]] for (uint n = 0u; n < SPCI_TILE_NODES; n++) root += sums[n] * (across[n % 4u] * down[n / 4u]);
+    root = max(root, least);
+    store(to_image, offset, 1.0 / (root * root) - lift);
   }
 }
 

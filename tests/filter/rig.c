@@ -63,16 +63,21 @@ texels read_cube(gpu *g, const gpu_image *image, uint32_t cube, uint32_t mip) {
   return level;
 }
 
+spc_vk_filter_desc rig_desc(const rig *r) {
+  spc_vk_filter_desc desc = spc_vk_default_filter_desc();
+  desc.radiance = r->radiance.image;
+  desc.irradiance = r->irradiance.image;
+  desc.face_size = r->radiance.desc.width;
+  desc.mips = r->radiance.desc.mips;
+  desc.cubes = desc.max_batch = r->radiance.desc.layers / 6;
+  return desc;
+}
+
 rig rig_make(gpu *g, uint32_t size, uint32_t mips, uint32_t cubes) {
   rig r = {.g = g,
            .radiance = make_cubes(g, VK_FORMAT_R16G16B16A16_SFLOAT, size, mips, cubes),
            .irradiance = make_cubes(g, VK_FORMAT_R16G16B16A16_SFLOAT, SPC_IRRADIANCE_SIZE, 1, cubes)};
-  spc_vk_filter_desc desc = spc_vk_default_filter_desc();
-  desc.radiance = r.radiance.image;
-  desc.irradiance = r.irradiance.image;
-  desc.face_size = size;
-  desc.mips = mips;
-  desc.cubes = desc.max_batch = cubes;
+  const spc_vk_filter_desc desc = rig_desc(&r);
   must_spc(spc_vk_create_filter(g->specula, &desc, &r.filter, &rig_error));
   return r;
 }
@@ -89,3 +94,9 @@ void rig_filter(const rig *r, texels sky) {
   must_spc(spc_vk_filter_cubes(r->filter, gpu_begin(r->g), &cube, 1, 0, SPC_FILTER_STEPS, &rig_error));
   must(gpu_finish(r->g, &rig_fault));
 }
+
+texels rig_output(const rig *r, uint32_t cube, uint32_t mip) {
+  return read_cube(r->g, mip ? &r->radiance : &r->irradiance, cube, mip);
+}
+
+double rig_roughness(const rig *r, uint32_t mip) { return mip ? mip / (r->radiance.desc.mips - 1.0) : 1; }

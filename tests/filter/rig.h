@@ -27,6 +27,13 @@ typedef struct rig {
 rig rig_make(gpu *g, uint32_t size, uint32_t mips, uint32_t cubes);
 void rig_free(rig *r);
 
+/// What its filter was made from.
+spc_vk_filter_desc rig_desc(const rig *r);
+
+/// A mip of a cube's result, with the irradiance in place of mip 0, and the roughness that it should have.
+texels rig_output(const rig *r, uint32_t cube, uint32_t mip);
+double rig_roughness(const rig *r, uint32_t mip);
+
 /// Writes `sky` to cube 0 and filters it.
 void rig_filter(const rig *r, texels sky);
 

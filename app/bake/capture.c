@@ -9,10 +9,9 @@
 #include "base/progress.h"
 #include "gpu/resource.h"
 
-enum {
-  BATCH = 8,        // probes captured together in a sweep
-  NEIGHBOURS = 128  // of the sweep before, that light a batch: a fixed number keeps a bake linear
-};
+// A sweep captures a batch of probes at a time, lit by a fixed number of their neighbours, which
+// keeps a bake's time linear.
+enum { BATCH = 8, NEIGHBOURS = SPC_SMALL_TABLE_RECORDS };
 
 static const char CAPTURING[] = "Capturing probes";
 

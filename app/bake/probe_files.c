@@ -47,19 +47,11 @@ static float multiply(stored_cube *floats, float factor) {
   return peak;
 }
 
-static bool replace_texels(gpu *device, stored_cube *cube, spc_format format, fault *why) {
-  stored_cube converted;
-  if (!cube_transcode(device, &cube->cube, cube->scale, format, &converted, why)) return false;
-  stored_cube_free(cube);
-  *cube = converted;
-  return true;
-}
-
 // A pool's scale allows for the brightest light in the scene. A file takes the least that its own texels need.
 static bool rescale(gpu *device, stored_cube *light, const spc_format formats[LIGHT_PARTS], fault *why) {
   float scale = 1;
   for (int part = 0; part < LIGHT_PARTS; part++) {
-    if (!replace_texels(device, &light[part], SPC_FORMAT_RGBA32F, why)) return false;
+    if (!stored_cube_transcode(device, &light[part], SPC_FORMAT_RGBA32F, why)) return false;
     scale = fmaxf(scale, encoding_scale(formats[part], multiply(&light[part], light[part].scale)));
   }
   for (int part = 0; part < LIGHT_PARTS; part++) {
@@ -77,8 +69,9 @@ static bool encode(gpu *device, const bake_format *format, const spc_baked *capt
   }
   const spc_format formats[LIGHT_PARTS] = {format->encoding, SPC_FORMAT_RGBA16F};
   const bool as_captured = captured->scale == 1 && format->encoding == SPC_FORMAT_RGBA16F;
-  return as_captured || (rescale(device, parts, formats, why) && replace_texels(device, &parts[0], formats[0], why) &&
-                         replace_texels(device, &parts[1], formats[1], why));
+  return as_captured ||
+         (rescale(device, parts, formats, why) && stored_cube_transcode(device, &parts[0], formats[0], why) &&
+          stored_cube_transcode(device, &parts[1], formats[1], why));
 }
 
 // The library writes the metadata, so that every container carries the same.
@@ -160,7 +153,7 @@ static bool take_description(const cube_file *radiance, spc_baked *baked, cube_m
 
 static bool make_samplable(gpu *device, stored_cube *texels, cube_mirror flip, fault *why) {
   const bool unpack = texels->cube.format == SPC_FORMAT_BC6H && (flip || !device->features.textureCompressionBC);
-  if (unpack && !replace_texels(device, texels, SPC_FORMAT_RGBA16F, why)) return false;
+  if (unpack && !stored_cube_transcode(device, texels, SPC_FORMAT_RGBA16F, why)) return false;
   if (flip) cube_flip(texels, flip);
   return true;
 }

@@ -16,20 +16,18 @@ typedef struct bake_options {
   bake_format format;
 } bake_options;
 
-static const spc_format ENCODINGS[] = {SPC_FORMAT_RGBA16F, SPC_FORMAT_RGBA32F, SPC_FORMAT_RGB9E5, SPC_FORMAT_BC6H};
-
 #define AT(member) offsetof(bake_options, member)
 
 static const option_spec BAKE_OPTIONS[] = {
     {"output", "FOLDER", OPTION_TEXT, AT(output), 0, 0, "a new or empty folder, or an earlier bake to replace"},
     {"format", "ktx2|dds|exr", OPTION_CHOICE, AT(format.container), 0, 0, "of the cubes' files [ktx2]"},
-    {"encoding", "rgba16f|rgba32f|rgb9e5|bc6h", OPTION_CHOICE, AT(encoding), 0, 0, "of radiance [rgba16f]"},
+    {"encoding", ENCODING_CHOICES, OPTION_CHOICE, AT(encoding), 0, 0, "of radiance [rgba16f]"},
     {"zstd", "", OPTION_FLAG, AT(format.zstd), 0, 0, "supercompress KTX2 files"},
     {0},
 };
 
 static bool check_options(cli_call *call, bake_options *bake, const stage_options *options, fault *why) {
-  bake->format.encoding = ENCODINGS[bake->encoding];
+  bake->format.encoding = encoding_chosen(bake->encoding);
   bake->format.flip = flip_mirror(&bake->flip);
   if (!bake->output) return options_misuse(call, why, "bake needs -o FOLDER");
   if (!strcmp(options->probes, "none")) return options_misuse(call, why, "--probes none leaves nothing to bake");

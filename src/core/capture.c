@@ -49,7 +49,7 @@ static void find_laggards(spc_set *set, uint64_t since[SPCI_MAX_BOUNCES]) {
 // A new probe's bounce waits for the other new probes' bounce before it. It does not wait for probes
 // that arrive meanwhile, or a moving viewer would starve it.
 static void rank_due(spc_set *set) {
-  uint64_t laggards[SPCI_MAX_BOUNCES];
+  uint64_t laggards[SPCI_MAX_BOUNCES] = {0};
   find_laggards(set, laggards);
   set->heap.count = 0;
   for (uint32_t i = 0; i < set->slot_count; i++) {
@@ -115,11 +115,11 @@ uint32_t spc_due_faces(const spc_set *set, spc_face *faces, uint32_t capacity) {
   return count;
 }
 
-spc_result spci_find_capture(const spc_set *set, const spc_face *face, const spci_slot **slot, spc_error *error) {
+spc_result spci_check_face(const spc_set *set, const spc_face *face, spc_error *error) {
   SPCI_REQUIRE(face, "face is null");
   SPCI_REQUIRE(face->index < 6, "face.index is %u; pass a face from spc_due_faces", face->index);
   SPCI_TRY(spci_check_id(set, face->probe, error));
-  const spci_slot *found = *slot = set->probes[face->probe.index].slot;
+  const spci_slot *found = set->probes[face->probe.index].slot;
   if (found && is_live(found) && spci_has(&found->pending) && found->ticket == face->ticket) return SPC_OK;
   return spci_fail(error, SPC_ERROR_STALE, "face %u of probe %u belongs to a capture that is over", face->index,
                    face->probe.index);
@@ -128,8 +128,8 @@ spc_result spci_find_capture(const spc_set *set, const spc_face *face, const spc
 static uint32_t pool_index(const spc_set *set, const spci_slot *slot) { return (uint32_t)(slot->pool - set->pools); }
 
 spc_result spci_face_target(const spc_set *set, const spc_face *face, spci_target *target, spc_error *error) {
-  const spci_slot *slot = NULL;
-  SPCI_TRY(spci_find_capture(set, face, &slot, error));
+  SPCI_TRY(spci_check_face(set, face, error));
+  const spci_slot *slot = set->probes[face->probe.index].slot;
   if (slot->faces_in & 1U << face->index) {
     return spci_fail(error, SPC_ERROR_STALE, "face %u of probe %u is in already", face->index, face->probe.index);
   }

@@ -7,8 +7,8 @@
 /// Plans the frame's faces: those of captures under way, then of the most urgent new ones.
 void spci_plan_captures(spc_set *set, uint32_t max_faces);
 
-/// The slot whose capture under way `face` belongs to, or SPC_ERROR_STALE.
-spc_result spci_find_capture(const spc_set *set, const spc_face *face, const spci_slot **slot, spc_error *error);
+/// SPC_ERROR_STALE unless `face` belongs to the capture under way in its probe's slot.
+spc_result spci_check_face(const spc_set *set, const spc_face *face, spc_error *error);
 
 /// True for a probe that updates always and has been ready.
 bool spci_is_steady(const spc_set *set, const spci_slot *slot);

@@ -58,7 +58,7 @@ void spci_load_done(spc_set *set, const spc_load *load, const spc_baked *checked
 }
 
 spc_result spc_finish_load(spc_set *set, const spc_load *load, const spc_baked *baked, spc_error *error) {
-  spc_baked checked;
+  spc_baked checked = {0};
   SPCI_TRY(spci_check_load(set, load, baked, &checked, error));
   spci_load_done(set, load, &checked, checked.parts[SPC_PART_BOUNDS].mips > 0);
   return SPC_OK;

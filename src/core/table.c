@@ -47,8 +47,8 @@ static spc_result read_view(const spc_set *set, const spc_view_desc *view, table
   SPCI_TRY(spci_check_point("origin", ours->origin, error));
   plan->light = LIGHT_CAMERA;
   if (ours->face) {
-    const spci_slot *slot = NULL;
-    SPCI_TRY(spci_find_capture(set, ours->face, &slot, error));
+    SPCI_TRY(spci_check_face(set, ours->face, error));
+    const spci_slot *slot = set->probes[ours->face->probe.index].slot;
     plan->light = slot->first && slot->pass == 0 ? LIGHT_FIRST_PASS : LIGHT_LATER_PASS;
   }
   if (ours->max_blend == 0 || (ours->face && set->desc.bounces == 1)) plan->light = LIGHT_NONE;

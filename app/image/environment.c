@@ -62,7 +62,7 @@ static bool decode_cube(const char *path, file_bytes bytes, const environment_op
 
 // Flat images
 
-static bool decode_flat(const char *path, file_bytes bytes, source *light, fault *why) {
+static bool decode_flat(file_bytes bytes, source *light, fault *why) {
   float_image *image = &light->panorama;
   image_layout layout;
   if (!image_decode(bytes.data, bytes.size, image, why) ||
@@ -70,10 +70,6 @@ static bool decode_flat(const char *path, file_bytes bytes, source *light, fault
     return false;
   }
   if (layout == LAYOUT_PANORAMA) return true;
-  if (layout_has_stray_picture(image, layout)) {
-    fault_warn("%s: %ux%u is read as %s, but its corners are not blank", path, image->width, image->height,
-               layout_name(layout));
-  }
   light->edged = layout == LAYOUT_OPENEXR_CUBE;
   bool ok = layout_unfold(image, layout, &light->faces, why);
   float_image_free(image);
@@ -85,7 +81,7 @@ static bool read_source(const char *path, const environment_options *options, so
   file_bytes bytes;
   if (!file_map(path, &bytes, why)) return false;
   bool ok = cube_file_matches(bytes.data, bytes.size) ? decode_cube(path, bytes, options, light, why)
-                                                      : decode_flat(path, bytes, light, why);
+                                                      : decode_flat(bytes, light, why);
   file_unmap(&bytes);
   return ok || fault_within(why, "%s", path);
 }

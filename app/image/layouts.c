@@ -47,20 +47,6 @@ static bool fits(const float_image *image, const grid_layout *grid) {
   return image->width % grid->columns == 0 && image->height == image->width / grid->columns * grid->rows;
 }
 
-bool layout_of(const float_image *image, bool openexr_cube, image_layout *layout, fault *why) {
-  for (*layout = LAYOUT_HORIZONTAL_CROSS; *layout <= LAYOUT_VERTICAL_STRIP; ++*layout) {
-    if (!fits(image, &layouts[*layout])) continue;
-    if (openexr_cube && *layout == LAYOUT_VERTICAL_STRIP) *layout = LAYOUT_OPENEXR_CUBE;
-    return true;
-  }
-  *layout = LAYOUT_PANORAMA;  // stitching and resizing often leave one a pixel or two from 2:1
-  if (100 * labs((long)image->width - 2 * (long)image->height) <= image->width) return true;
-  return fault_set(why,
-                   "%ux%u is no known layout; use a panorama (2:1), a cross (4:3 or 3:4), a strip (6:1 or 1:6), "
-                   "or a folder of six square faces",
-                   image->width, image->height);
-}
-
 static const float *pixel_at(const float_image *image, size_t x, size_t y) {
   return image->rgb + 3 * (y * image->width + x);
 }
@@ -72,9 +58,8 @@ static bool holds_face(const grid_layout *grid, uint32_t column, uint32_t row) {
   return false;
 }
 
-bool layout_has_stray_picture(const float_image *image, image_layout layout) {
-  const grid_layout *grid = &layouts[layout];
-  if (grid->columns * grid->rows <= 6) return false;
+// True if the cells that hold no face are mostly of one colour.
+static bool corners_are_blank(const float_image *image, const grid_layout *grid) {
   const float *background = image->rgb;
   uint32_t size = image->width / grid->columns;
   size_t stray = 0;
@@ -87,22 +72,65 @@ bool layout_has_stray_picture(const float_image *image, image_layout layout) {
       stray += difference > 0.01f + 0.05f * background[1];
     }
   }
-  return stray > cube_texel_count(size) / 2;
+  return stray <= cube_texel_count(size) / 2;
+}
+
+static const float *face_pixel(const float_image *image, const grid_layout *grid, size_t index) {
+  size_t size = image->width / grid->columns, x = index % size, y = index / size % size;
+  face_cell cell = grid->faces[index / size / size];
+  return pixel_at(image, cell.column * size + (cell.flips & FLIP_X ? size - 1 - x : x),
+                  cell.row * size + (cell.flips & FLIP_Y ? size - 1 - y : y));
+}
+
+// The brightness, from 0 to 1, at `along` one of a face's four sides and `out` from its centre.
+static double tone_at(const float_image *image, const grid_layout *grid, uint32_t side, double along, double out) {
+  double point[3], across = side & 1 ? out : -out;
+  cube_point(side / 4, side & 2 ? along : across, side & 2 ? across : along, point);
+  double green = fmax(face_pixel(image, grid, cube_index(image->width / grid->columns, point))[1], 0);
+  return 1 - 1 / (1 + green);
+}
+
+// True if pixels that folding brings together are much more alike than those at opposite ends of
+// the same edges. In any picture, five of the twelve edges already match.
+static bool seams_meet(const float_image *image, const grid_layout *grid) {
+  const double step = 1.0 / 32, hair = 1e-6;
+  double facing = 0, apart = 0;
+  for (uint32_t side = 0; side < 24; side++) {
+    for (int i = -32; i < 32; i++) {
+      double along = (i + 0.4) * step, inside = tone_at(image, grid, side, along, 1 - hair);
+      facing += fabs(inside - tone_at(image, grid, side, along, 1 + hair));
+      apart += fabs(inside - tone_at(image, grid, side, -along, 1 + hair));
+    }
+  }
+  return facing <= 0.35 * apart;
+}
+
+// A photograph often has the shape of a cross.
+static bool is_cube(const float_image *image, const grid_layout *grid) {
+  return fits(image, grid) &&
+         (grid->columns * grid->rows == 6 || corners_are_blank(image, grid) || seams_meet(image, grid));
+}
+
+bool layout_of(const float_image *image, bool openexr_cube, image_layout *layout, fault *why) {
+  for (*layout = LAYOUT_HORIZONTAL_CROSS; *layout <= LAYOUT_VERTICAL_STRIP; ++*layout) {
+    if (!is_cube(image, &layouts[*layout])) continue;
+    if (openexr_cube && *layout == LAYOUT_VERTICAL_STRIP) *layout = LAYOUT_OPENEXR_CUBE;
+    return true;
+  }
+  *layout = LAYOUT_PANORAMA;  // stitching and resizing often leave one a pixel or two from 2:1
+  if (100 * labs((long)image->width - 2 * (long)image->height) <= image->width) return true;
+  return fault_set(why,
+                   "%ux%u is no known layout; use a panorama (2:1), a cross with blank corners (4:3 or 3:4), "
+                   "a strip (6:1 or 1:6), or a folder of six square faces",
+                   image->width, image->height);
 }
 
 bool layout_unfold(const float_image *image, image_layout layout, float_cube *cube, fault *why) {
   const grid_layout *grid = &layouts[layout];
   uint32_t size = image->width / grid->columns;
   if (!float_cube_create(size, cube, why)) return false;
-  for (uint32_t face = 0; face < 6; face++) {
-    face_cell cell = grid->faces[face];
-    for (uint32_t y = 0; y < size; y++) {
-      uint32_t row = cell.row * size + (cell.flips & FLIP_Y ? size - 1 - y : y);
-      for (uint32_t x = 0; x < size; x++) {
-        uint32_t column = cell.column * size + (cell.flips & FLIP_X ? size - 1 - x : x);
-        memcpy(cube_texel(cube, face, x, y), pixel_at(image, column, row), 3 * sizeof(float));
-      }
-    }
+  for (size_t i = 0; i < cube_texel_count(size); i++) {
+    memcpy(cube->rgb + 3 * i, face_pixel(image, grid, i), 3 * sizeof(float));
   }
   return true;
 }

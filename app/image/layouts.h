@@ -13,14 +13,12 @@ typedef enum image_layout {
   LAYOUT_OPENEXR_CUBE,
 } image_layout;
 
-/// Tells by the shape. `openexr_cube` is an EXR header's claim. The fault lists the layouts.
+/// Tells by the shape, and for a cross by the content. `openexr_cube` is an EXR header's claim. The fault lists the
+/// layouts.
 bool layout_of(const float_image *image, bool openexr_cube, image_layout *layout, fault *why);
 
 /// Such as "a horizontal cross".
 const char *layout_name(image_layout layout);
-
-/// True if the cells that a cross leaves unused are not mostly one colour, as in a photograph.
-bool layout_has_stray_picture(const float_image *image, image_layout layout);
 
 /// Copies the faces out of any layout but a panorama.
 bool layout_unfold(const float_image *image, image_layout layout, float_cube *cube, fault *why);

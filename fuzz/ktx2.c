@@ -1,0 +1,7 @@
+// KTX2 cubes, with their supercompression and keys.
+#include "cube_round_trip.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  if (ktx2_cube_matches(data, size)) round_trip(data, size);
+  return 0;
+}

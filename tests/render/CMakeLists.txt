@@ -1,0 +1,1 @@
+specula_tests(render app_render)

@@ -1,0 +1,191 @@
+// Punctual lights and their shadows, against the closed forms.
+#include "render/studio.h"
+
+// With an index of 1 it has no specular lobe to speak of, so its radiance is irradiance / pi.
+static void add_ground(builder *b, double half) {
+  scene_material lambert = builder_matte(1, 1, 1);
+  lambert.ior = 1;
+  builder_quad(b, V(0, 0, 0), V(half, 0, 0), V(0, 0, -half), builder_material(b, lambert));
+}
+
+// A square of half width 0.25 at height 1, seen by lights from either side and by no camera below it.
+static uint32_t add_blocker(builder *b, double x, scene_material finish) {
+  return builder_quad(b, V(x, 1, 0), V(0.25, 0, 0), V(0, 0, -0.25), builder_material(b, finish));
+}
+
+static double irradiance_from(const scene_light *light, const double point[3], double to_light[3]) {
+  const double axis[3] = {light->direction[0], light->direction[1], light->direction[2]};
+  const bool sun = light->type == SCENE_LIGHT_DIRECTIONAL;
+  for (int k = 0; k < 3; k++) to_light[k] = sun ? -axis[k] : light->position[k] - point[k];
+  const double distance = dvec_normalize(to_light);
+  double strength = light->intensity[0] * to_light[1] / (distance * distance);
+  if (light->range > 0) strength *= fmax(1 - pow(distance / light->range, 4), 0);
+  if (light->type != SCENE_LIGHT_SPOT) return strength;
+  const double outer = cosf(light->outer_angle);
+  const double cone = (-dvec_dot(to_light, axis) - outer) / (cosf(light->inner_angle) - outer);
+  return strength * pow(fmin(fmax(cone, 0), 1), 2);
+}
+
+// Checks every pixel of the ground but those within `blur` of a shadow's edge.
+static void check_ground(studio *s, double blocker_x, double passed, double blur) {
+  const render_view view = studio_view_down(V(blocker_x, 0.5, 0), 2, 48);
+  const photo taken = studio_shoot(s, &view);
+  uint32_t shadowed = 0;
+  for (uint32_t i = 0; i < photo_pixels(&taken); i++) {
+    double point[3], ray[3], expected = 0;
+    bool on_edge = false;
+    studio_floor_point(&view, i, point);
+    for (uint32_t k = 0; k < s->level.light_count; k++) {
+      const double light = irradiance_from(&s->level.lights[k], point, ray) / M_PI;
+      const double outside =
+          fmax(fabs(point[0] + ray[0] / ray[1] - blocker_x), fabs(point[2] + ray[2] / ray[1])) - 0.25;
+      expected += outside < 0 ? passed * light : light;
+      on_edge |= fabs(outside) < blur;
+      shadowed += outside < -blur && light > 0;
+    }
+    if (!on_edge) assert_near(taken.rgb[i][0], expected, 0.01 * expected + 1e-4);
+  }
+  assert_true(shadowed >= 9);
+}
+
+static const scene_light SUN = {.direction = {0.48F, -0.8F, 0.36F}, .intensity = {3, 3, 3}};
+
+static void check_lights(const scene_light *lights, uint32_t count, double ground, double blur) {
+  builder b = {0};
+  add_ground(&b, ground);
+  add_blocker(&b, 0, builder_matte(0, 0, 0));
+  for (uint32_t i = 0; i < count; i++) builder_light(&b, lights[i]);
+  studio s;
+  studio_build(&s, &b, studio_grey_sky(0));
+  check_ground(&s, 0, 0, blur);
+  studio_free(&s);
+}
+
+static void a_sun_casts_a_sharp_shadow(void **state) {
+  (void)state;
+  check_lights(&SUN, 1, 3, 0.015);
+}
+
+static void shadows_stay_sharp_anywhere_on_a_wide_plain(void **state) {
+  (void)state;
+  builder b = {0};
+  add_ground(&b, 110);
+  add_blocker(&b, 0, builder_matte(0, 0, 0));
+  add_blocker(&b, 90, builder_matte(0, 0, 0));
+  builder_light(&b, SUN);
+  studio s;
+  studio_build(&s, &b, studio_grey_sky(0));
+  check_ground(&s, 0, 0, 0.05);
+  check_ground(&s, 90, 0, 0.05);
+  studio_free(&s);
+}
+
+static void a_point_light_falls_off_within_its_range(void **state) {
+  (void)state;
+  const scene_light lamp = {SCENE_LIGHT_POINT, {-0.6, 1.6, 0.4}, .intensity = {5, 5, 5}, .range = 3};
+  check_lights(&lamp, 1, 3, 0.02);
+}
+
+static void spots_narrow_and_wide_have_their_cones(void **state) {
+  (void)state;
+  const scene_light spots[] = {{SCENE_LIGHT_SPOT, {-1, 2.5, 0}, {0.6F, -0.8F, 0}, {5, 5, 5}, 0, 0.2F, 0.5F},
+                               {SCENE_LIGHT_SPOT, {0.3, 2, 0}, {0, -0.6F, 0.8F}, {5, 5, 5}, 0, 0.5F, 1.4F}};
+  check_lights(spots, 2, 3, 0.02);
+}
+
+static void many_lights_add_up(void **state) {
+  (void)state;
+  scene_light lights[24];
+  for (int i = 0; i < 24; i++) {
+    lights[i] = (scene_light){SCENE_LIGHT_POINT, {0.2 * cos(i), 2 + 0.05 * i, 0.2 * sin(i)}, .intensity = {1, 1, 1}};
+  }
+  lights[7] = SUN;
+  check_lights(lights, 24, 3, 0.04);
+}
+
+static void glass_lets_the_sun_through(void **state) {
+  (void)state;
+  scene_material panes[] = {builder_glass(), builder_matte(0, 0, 0)};
+  panes[1].alpha = SCENE_ALPHA_BLEND;
+  panes[1].base_colour[3] = 0.25F;
+  for (int i = 0; i < 2; i++) {
+    builder b = {0};
+    add_ground(&b, 3);
+    add_blocker(&b, 0, panes[i]);
+    builder_light(&b, SUN);
+    studio s;
+    studio_build(&s, &b, studio_grey_sky(0));
+    check_ground(&s, 0, i ? 0.75 : 1, 0.015);
+    studio_free(&s);
+  }
+}
+
+static void shadows_follow_what_moves(void **state) {
+  (void)state;
+  builder b = {0};
+  add_ground(&b, 4);
+  const uint32_t blocker = add_blocker(&b, 0, builder_matte(0, 0, 0));
+  builder_light(&b, (scene_light){SCENE_LIGHT_POINT, {0, 2, 0}, .intensity = {5, 5, 5}});
+  studio s;
+  studio_build(&s, &b, studio_grey_sky(0));
+  check_ground(&s, 0, 0, 0.02);
+  const affine moved = affine_from_parts(V(1, 1, 0), NULL, NULL);
+  scene_move_instance(&s.level, blocker, &moved);
+  s.level.lights[0].position[0] = 0.5;
+  render_scene_moved(s.r);
+  check_ground(&s, 1, 0, 0.02);
+  studio_free(&s);
+}
+
+static void no_light_enters_a_room_with_thin_walls(void **state) {
+  (void)state;
+  builder b = {0};
+  builder_room(&b, V(-2, 0, -2), V(2, 3, 2), builder_material(&b, builder_matte(1, 1, 1)));
+  builder_light(&b, SUN);
+  builder_light(&b, (scene_light){SCENE_LIGHT_POINT, {-3, 4, -2.5}, .intensity = {50, 50, 50}});
+  studio s;
+  studio_build(&s, &b, studio_grey_sky(0));
+  for (int corner = 0; corner < 8; corner++) {
+    const double at[3] = {corner & 1 ? 2 : -2, corner & 2 ? 3 : 0, corner & 4 ? 2 : -2};
+    const render_view view = studio_view(V(0.7 * at[0], 0.45 + 0.7 * at[1], 0.7 * at[2]), at, 90, 96);
+    const photo taken = studio_shoot(&s, &view);
+    assert_near(photo_peak(&taken), 0, 1e-6);
+  }
+  studio_free(&s);
+}
+
+// Seen from all around, a white metal ball gives back all the light that falls on it.
+static void highlights_keep_their_energy(void **state) {
+  (void)state;
+  builder b = {0};
+  builder_sphere(&b, V(0, 0, 0), 1, 48, builder_material(&b, builder_metal(1, 1, 1, 0.5F)));
+  builder_light(&b, (scene_light){.direction = {0, -1, 0}, .intensity = {1, 1, 1}});
+  studio s;
+  studio_build(&s, &b, studio_grey_sky(0));
+  enum { RINGS = 12 };
+  double power = 0;
+  for (int ring = 0; ring < RINGS; ring++) {
+    const double y = 1 - (2 * ring + 1.0) / RINGS;
+    const render_view view =
+        studio_view(V(100 * sqrt(1 - y * y), 100 * y, 0), V(0, 0, 0), 2 * atan(0.0101) / DEGREES, 48);
+    const photo taken = studio_shoot(&s, &view);
+    power += photo_mean(&taken, 0) * 2.02 * 2.02 * 4 * M_PI / RINGS;
+  }
+  assert_near(power, M_PI, 0.03 * M_PI);  // all that falls on its disc
+  studio_free(&s);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_sun_casts_a_sharp_shadow),
+      cmocka_unit_test(shadows_stay_sharp_anywhere_on_a_wide_plain),
+      cmocka_unit_test(a_point_light_falls_off_within_its_range),
+      cmocka_unit_test(spots_narrow_and_wide_have_their_cones),
+      cmocka_unit_test(many_lights_add_up),
+      cmocka_unit_test(glass_lets_the_sun_through),
+      cmocka_unit_test(shadows_follow_what_moves),
+      cmocka_unit_test(no_light_enters_a_room_with_thin_walls),
+      cmocka_unit_test(highlights_keep_their_energy),
+  };
+  return cmocka_run_group_tests(tests, studio_open, studio_close);
+}

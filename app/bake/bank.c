@@ -46,7 +46,7 @@ uint32_t bank_array_limit(const gpu *device, const spc_pool_desc *pool) {
 
 bool bank_create(gpu *device, const spc_set_desc *set, const spc_pool_desc *pools, uint32_t pool_count,
                  render_probes *bank, fault *why) {
-  *bank = (render_probes){.cull_faces = set->max_probes >= WORTH_CULLING};
+  *bank = (render_probes){.cull_faces = set->max_probes >= WORTH_CULLING, .bounces = set->bounces};
   spc_error error;
   if (!bank_ok(spc_create_set(set, &bank->set, &error), &error, why)) return false;
   for (uint32_t i = 0; i < pool_count; i++) {

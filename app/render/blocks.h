@@ -34,7 +34,7 @@ typedef uint32_t uint;
 #define FEATURE_LAMPS 32u
 #define FEATURE_SKY_CUBE 64u  // else the sky is one colour
 #define FEATURE_SSR 128u
-#define FEATURE_SHOW 256u    // a view other than the shaded one
+#define FEATURE_SMALL_TABLE 256u
 #define FEATURE_DITHER 512u  // glass casts a partial shadow
 
 // As render_show.
@@ -71,7 +71,8 @@ struct frame_block {
   uint show;
   uint max_steps;
   float filtered_scale;  // radiance per stored unit of the filtered sky
-  uint spare0, spare1;
+  uint texel_side;       // of a captured face, in samples
+  uint spare;
 };
 
 struct draw_block {

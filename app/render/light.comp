@@ -7,8 +7,11 @@
 layout(local_size_x = GROUP_SIZE, local_size_y = GROUP_SIZE) in;
 
 Surface surface_at(ivec2 pixel, float depth) {
-  return unpack_surface(sample_position(vec2(pixel) + 0.5, depth), imageLoad(glow_image, pixel),
-                        imageLoad(shape_image, pixel), texelFetch(extra_image, pixel, 0).xy);
+  vec4 glow = imageLoad(glow_image, pixel);
+  if (glow.r < 0.0) depth /= -glow.r;  // see gbuffer.frag
+  glow.r = max(glow.r, 0.0);
+  return unpack_surface(sample_position(vec2(pixel) + 0.5, depth), glow, imageLoad(shape_image, pixel),
+                        texelFetch(extra_image, pixel, 0).xy);
 }
 
 // Sample 0 is the block's middle.
@@ -18,14 +21,13 @@ ivec2 block_sample(int i) {
   return clamp_to_target(ivec2(gl_GlobalInvocationID.xy) * side + within);
 }
 
+bool is_lit(ivec2 pixel) { return is_surface(depth_at(pixel)) && packed_is_lit(imageLoad(glow_image, pixel)); }
+
 void main() {
   if (!in_target(ivec2(gl_GlobalInvocationID.xy * frame.block))) return;
   int count = int(frame.block * frame.block);
   int first_lit = 0;
-  for (; first_lit < count; first_lit++) {
-    ivec2 pixel = block_sample(first_lit);
-    if (is_surface(depth_at(pixel)) && packed_is_lit(imageLoad(glow_image, pixel))) break;
-  }
+  while (first_lit < count && !is_lit(block_sample(first_lit))) first_lit++;
   Ambient ambient = Ambient(vec3(0), vec3(0), 0.0, vec3(0));
   if (first_lit < count) ambient = gather(surface_at(block_sample(first_lit), depth_at(block_sample(first_lit))));
 

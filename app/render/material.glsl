@@ -44,7 +44,7 @@ vec3 mapped_normal(vec3 normal) {
 
 Surface material_surface(vec3 base) {
   Surface s;
-  bool mirror = HAS(FEATURE_SHOW) && frame.show == SHOW_MIRROR;
+  bool mirror = frame.show == SHOW_MIRROR;
   s.position = sample_position(gl_FragCoord.xy, gl_FragCoord.z);
   s.facing = triangle_normal(towards_eye(s.position));
   s.normal = unit_or(v_normal, s.facing);

@@ -21,28 +21,30 @@ static void upload(VkCommandBuffer commands, const gpu_buffer *to, const void *d
   gpu_barrier(commands);
 }
 
-static uint32_t count_pools(const spc_set *set) {
-  uint32_t count = 0;
-  while (count < SPC_MAX_POOLS &&
-         spc_get_pool(set, count, &(spc_pool_info){.size = sizeof(spc_pool_info)}, NULL) == SPC_OK)
-    count++;
-  return count;
+static void specialise_for(pass *p, const spc_set *set) {
+  spc_pool_info pool = {.size = sizeof pool};
+  uint32_t pools = 0;
+  uint32_t records = 0;
+  for (; pools < SPC_MAX_POOLS && spc_get_pool(set, pools, &pool, NULL) == SPC_OK; pools++)
+    records += pool.max_resident;
+  p->constants[CONSTANT_POOLS] = pools;
+  if (pools)
+    p->constants[CONSTANT_FEATURES] |= FEATURE_PROBES | (records <= SPC_SMALL_TABLE_RECORDS ? FEATURE_SMALL_TABLE : 0);
 }
 
 void pass_prepare(pass *p, const render_probes *probes, spc_view_desc *view, bool clusters) {
   renderer *r = p->r;
-  const uint32_t pools = probes && view->max_blend ? count_pools(probes->set) : 0;
+  if (probes && view->max_blend) specialise_for(p, probes->set);
   const spc_vk_camera camera = lens_for_probes(&p->through);
   spc_vk_view table = {0};
   spc_error error;
   for (int k = 0; k < 3; k++) view->origin[k] = p->through.eye[k];
   view->no_sky = r->heavens.none;
-  const spc_result result = spc_vk_prepare_view((probes ? probes : &r->no_probes)->vk, p->commands, view,
-                                                clusters && pools ? &camera : NULL, &table, &error);
+  const spc_result result =
+      spc_vk_prepare_view((probes ? probes : &r->no_probes)->vk, p->commands, view,
+                          clusters && p->constants[CONSTANT_POOLS] ? &camera : NULL, &table, &error);
   p->failed |= !library_ok(result, &error, p->why);
   p->probes = table.set;
-  p->constants[CONSTANT_FEATURES] |= pools ? FEATURE_PROBES : 0;
-  p->constants[CONSTANT_POOLS] = pools;
   p->constants[CONSTANT_PARALLAX] = view->parallax == SPC_PARALLAX_DISTANCE ? view->parallax : SPC_PARALLAX_SHAPE;
   p->frame.max_steps = view->max_steps ? view->max_steps : 1;
 
@@ -132,7 +134,7 @@ void pass_end(pass *p) {
 
 void pass_dispatch(pass *p, program which) {
   if (!pass_bind(p, which, FEATURE_LIT)) return;
-  const uint32_t span = GROUP_SIZE * p->frame.block;
+  const uint32_t span = GROUP_SIZE * (which == PROGRAM_RESOLVE ? p->frame.texel_side : p->frame.block);
   vkCmdDispatch(p->commands, (p->size.width + span - 1) / span, (p->size.height + span - 1) / span, 1);
   gpu_barrier(p->commands);
 }

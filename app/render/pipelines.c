@@ -39,23 +39,23 @@ typedef struct recipe {
 
 #define SPIRV(name) \
   { name##_spv, sizeof name##_spv }
-#define SURFACE (FEATURE_SHADING | FEATURE_SHOW)
-#define LIGHTING (FEATURE_LIT | FEATURE_PROBES | FEATURE_SUNS | FEATURE_LAMPS | FEATURE_SKY_CUBE)
+#define LIGHTING (FEATURE_LIT | FEATURE_PROBES | FEATURE_SMALL_TABLE | FEATURE_SUNS | FEATURE_LAMPS | FEATURE_SKY_CUBE)
 
 // With ties going to the later triangle, both paths show the same one of two that coincide.
 #define NEARER VK_COMPARE_OP_GREATER_OR_EQUAL
 
 static const recipe RECIPES[PROGRAM_COUNT] = {
     [PROGRAM_DEPTH] = {SPIRV(mesh_vert), SPIRV(depth_frag), FEATURE_CUTOUT | FEATURE_DITHER, NEARER, true, 0, {0}},
-    [PROGRAM_GBUFFER] = {SPIRV(mesh_vert), SPIRV(gbuffer_frag), SURFACE | FEATURE_CUTOUT, NEARER, true, 3,
+    [PROGRAM_GBUFFER] = {SPIRV(mesh_vert), SPIRV(gbuffer_frag), FEATURE_SHADING | FEATURE_CUTOUT, NEARER, true, 3,
                          .outputs = {TARGET_GLOW, TARGET_SHAPE, TARGET_EXTRA}},
-    [PROGRAM_FORWARD] = {SPIRV(mesh_vert), SPIRV(forward_frag), SURFACE | LIGHTING | FEATURE_SSR, VK_COMPARE_OP_EQUAL,
-                         false, 3, .outputs = {TARGET_COLOUR, TARGET_GLOW, TARGET_SHAPE}},
-    [PROGRAM_GLASS] = {SPIRV(mesh_vert), SPIRV(glass_frag), SURFACE | LIGHTING, NEARER, false, 1, {TARGET_COLOUR}},
+    [PROGRAM_FORWARD] = {SPIRV(mesh_vert), SPIRV(forward_frag), FEATURE_SHADING | LIGHTING | FEATURE_SSR,
+                         VK_COMPARE_OP_EQUAL, false, 3, .outputs = {TARGET_COLOUR, TARGET_GLOW, TARGET_SHAPE}},
+    [PROGRAM_GLASS] =
+        {SPIRV(mesh_vert), SPIRV(glass_frag), FEATURE_SHADING | LIGHTING, NEARER, false, 1, {TARGET_COLOUR}},
     [PROGRAM_SKY] = {SPIRV(screen_vert), SPIRV(sky_frag), FEATURE_SKY_CUBE, NEARER, false, 1, {TARGET_COLOUR}},
     [PROGRAM_LINES] = {SPIRV(line_vert), SPIRV(line_frag), 0, NEARER, false, 1, {TARGET_COLOUR}},
     [PROGRAM_MASK] = {SPIRV(screen_vert), SPIRV(mask_frag), 0, NEARER, true, 0, {0}},
-    [PROGRAM_LIGHT] = {SPIRV(light_comp), .features = FEATURE_SHOW | LIGHTING | FEATURE_SSR},
+    [PROGRAM_LIGHT] = {SPIRV(light_comp), .features = LIGHTING | FEATURE_SSR},
     [PROGRAM_RESOLVE] = {.first = SPIRV(resolve_comp)},
     [PROGRAM_REMEMBER] = {.first = SPIRV(remember_comp)},
     [PROGRAM_SSR] = {.first = SPIRV(ssr_comp)},

@@ -55,6 +55,8 @@ typedef struct render_probes {
   /// Cull each face's probes into clusters, which pays from a few dozen probes. Each face then
   /// counts against max_culled_views: render_settle needs 6.
   bool cull_faces;
+  /// Optional: the set's bounces. Those before the last only light later ones, and are drawn more cheaply.
+  uint32_t bounces;
 } render_probes;
 
 /// Begins a frame for the renderer and the probes, then records the due faces and the budget of

@@ -17,16 +17,16 @@ ivec2 sealed(ivec2 pixel) {
 }
 
 void main() {
-  int side = int(frame.block);
+  int side = int(frame.texel_side), last = side & ~1;  // a lone sample is the centre
   ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
-  if (!in_target(texel * side + side)) return;
-  vec3 sum = vec3(0);
-  for (int y = 0; y <= side; y++) {
-    for (int x = 0; x <= side; x++) {
-      float weight = (x == 0 || x == side ? 0.5 : 1.0) * (y == 0 || y == side ? 0.5 : 1.0);
-      sum += weight * imageLoad(colour_image, sealed(texel * side + ivec2(x, y))).rgb;
+  if (!in_target(texel * side + last)) return;
+  vec4 sum = vec4(0);
+  for (int y = 0; y <= last; y++) {
+    for (int x = 0; x <= last; x++) {
+      float weight = (x == 0 || x == last ? 0.5 : 1.0) * (y == 0 || y == last ? 0.5 : 1.0);
+      sum += weight * vec4(imageLoad(colour_image, sealed(texel * side + ivec2(x, y))).rgb, 1);
     }
   }
-  imageStore(result_image, texel, vec4(sum / float(side * side), 1));
+  imageStore(result_image, texel, sum / sum.a);
   imageStore(note_image, texel, vec4(depth_at(sealed(texel * side + side / 2))));
 }

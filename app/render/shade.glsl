@@ -8,6 +8,7 @@ layout(constant_id = CONSTANT_PARALLAX) const uint MAX_PARALLAX = 2u;
 layout(constant_id = CONSTANT_POOLS) const uint POOLS = 1u;
 #define SPC_SET 1
 #define SPC_POOLS POOLS
+#define SPC_SMALL_TABLE HAS(FEATURE_SMALL_TABLE)
 #define SPC_MAX_PARALLAX MAX_PARALLAX
 #include "specula/specula.glsl"
 
@@ -55,7 +56,7 @@ Ambient gather(Surface s) {
     ambient.radiance = reflection.radiance + ambient.radiance * (1.0 - reflection.coverage);
     ambient.irradiance = diffuse.rgb + ambient.irradiance * (1.0 - diffuse.a);
     ambient.distance = reflection.distance > 0.0 && reflection.distance < frame.reach ? reflection.distance : 0.0;
-    if (HAS(FEATURE_SHOW)) ambient.diagram = diagram(blend, reflection, ambient.distance);
+    ambient.diagram = diagram(blend, reflection, ambient.distance);
   }
   return ambient;
 }
@@ -120,7 +121,7 @@ vec3 direct_light(Surface s, Lobes lobes) {
   return sum;
 }
 
-bool shows_everything() { return !HAS(FEATURE_SHOW) || frame.show == 0u || frame.show == SHOW_MIRROR; }
+bool shows_everything() { return frame.show == 0u || frame.show == SHOW_MIRROR; }
 
 Shaded unlit(Surface s) { return Shaded(shows_everything() ? s.emission : vec3(0), 0.0, vec4(0), uvec4(0)); }
 

@@ -80,7 +80,13 @@ float surface_confidence(vec3 hit, vec3 ray) {
   float stretch = max(distance(a, d), distance(b, c)) / pixel;
   vec3 normal = normalize(cross((c - b) / pixel, (d - a) / pixel));
   float gap = abs(dot(from_screen(hit.xy, hit.z) - a, normal)) / pixel;
-  return fade(5.0, 8.0, stretch) * fade(0.5, 1.0, gap) * smoothstep(0.0, 0.1, -dot(normal, ray));
+  float crease = 0.0;
+  for (int i = 0; i < 4; i++) {
+    ivec2 corner = low + 3 * ivec2(i & 1, i >> 1) - 1;
+    vec3 beyond = from_screen(vec2(corner) + 0.5, max(screen_at(corner).a, 1e-9));
+    crease = max(crease, abs(dot(beyond - a, normal)) / pixel);
+  }
+  return fade(0.2, 0.4, crease) * fade(5.0, 8.0, stretch) * fade(0.5, 1.0, gap) * smoothstep(0.0, 0.1, -dot(normal, ray));
 }
 
 float border_confidence(vec2 at) {

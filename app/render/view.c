@@ -100,7 +100,7 @@ static void prepare(pass *p, const render_probes *probes, const render_view *vie
   lookup.parallax = view->parallax;
   lookup.max_steps = view->max_steps;
   p->size = (VkExtent2D){view->width, view->height};
-  p->constants[CONSTANT_FEATURES] |= (view->ssr ? FEATURE_SSR : 0) | (view->show ? FEATURE_SHOW : 0);
+  p->constants[CONSTANT_FEATURES] |= view->ssr ? FEATURE_SSR : 0;
   p->frame.show = view->show;
   p->frame.min_alpha = MIN_ALPHA;
   p->through = through;

@@ -60,7 +60,7 @@ void studio_settle(studio *s, const double eye[3]) {
 void studio_capture(studio *s, uint32_t face_size, uint32_t mips, uint32_t bounces) {
   drop_probes(s);
   spc_set_desc set = spc_default_set_desc();
-  set.bounces = bounces;
+  set.bounces = s->probes.bounces = bounces;
   spc_pool_desc pool = spc_default_pool_desc();
   pool.face_size = face_size;
   pool.mips = mips;

@@ -161,8 +161,11 @@ static void the_screen_adds_what_probes_lack_and_changes_nothing_else(void **sta
       const bool floor = studio_floor_point(&view, i, at) && at[2] > -1;
       const double reach = (-1 - at[2]) / ray[2];
       const double outside = floor ? fmax(fabs(at[0] + reach * ray[0]), fabs(-reach * ray[1] - 0.4)) - 0.4 : 1;
-      if (outside > 0.05) assert_colour(traced.rgb[i], plain.rgb[i][0], plain.rgb[i][1], plain.rgb[i][2], 0.005);
-      if (outside < -0.08) assert_colour(traced.rgb[i], 1, 0.5 + 0.5 * pow(1 + ray[1], 5), 0, 0.005);
+      const double green = 0.5 + 0.5 * pow(1 + ray[1], 5);
+      if (outside < -0.08) assert_colour(traced.rgb[i], 1, green, 0, 0.005);
+      // Elsewhere the floor reflects the grey room, and the screen may only correct the probe.
+      const double correctable = fabs(plain.rgb[i][1] - 0.5 * green);
+      if (outside > 0.05) assert_near(traced.rgb[i][1], plain.rgb[i][1], fmin(correctable, 0.25) + 0.002);
       on_card += outside < -0.08;
     }
     assert_true(on_card > 100);

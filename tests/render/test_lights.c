@@ -149,6 +149,7 @@ static void no_light_enters_a_room_with_thin_walls(void **state) {
     const double at[3] = {corner & 1 ? 2 : -2, corner & 2 ? 3 : 0, corner & 4 ? 2 : -2};
     const render_view view = studio_view(V(0.7 * at[0], 0.45 + 0.7 * at[1], 0.7 * at[2]), at, 90, 96);
     const photo taken = studio_shoot(&s, &view);
+    assert_near(photo_peak(&taken), 0, 1e-6);
   }
   studio_free(&s);
 }

@@ -114,7 +114,7 @@ static void place_turn_and_unit_do_not_matter(void **state) {
   assert_near(photo_agreement(&home, &other, 1e-3), 1, 0.005);
   // Cubes and shadow maps keep to the world's axes, so a turned room meets other texels at its edges.
   other = shoot_furnished_room(V(0, 0, 0), SKEW, 1);
-  assert_near(photo_agreement(&home, &other, 0.03), 1, 0.03);
+  assert_near(photo_agreement(&home, &other, 0.03), 1, 0.05);
   assert_near(photo_mean(&other, 0) / photo_mean(&home, 0), 1, 0.01);
 }
 

@@ -68,14 +68,12 @@ void furniture_sofa(builder *b, const finishes *f, floor_spot at, int seats, uin
   put(b, first, at);
 }
 
-void furniture_table(builder *b, const finishes *f, floor_spot at, uint32_t vase) {
-  static const double stem[][2] = {{0.3, 0},    {0.28, 0.015}, {0.14, 0.04}, {0.06, 0.1},
-                                   {0.04, 0.2}, {0.06, 0.32},  {0.16, 0.39}};
-  uint32_t first = LATHE(b, AT(0, 0, 0), stem, f->gold);
-  builder_cylinder(b, AT(0, 0.39, 0), 0.55, 0.035, f->lacquer);
-  builder_torus(b, AT(0, 0.405, 0), 0.55, 0.02, f->gold);
-  add_vase(b, AT(-0.15, 0.425, -0.1), 0.36, vase);
-  builder_sphere(b, AT(0.2, 0.505, 0.12), 0.08, 14, f->chrome);
+void furniture_table(builder *b, const finishes *f, floor_spot at, uint32_t glaze) {
+  uint32_t first = builder_cylinder(b, AT(0, 0, 0), 0.36, 0.44, glaze);
+  builder_cylinder(b, AT(0, 0.44, 0), 0.36, 0.02, f->marble);
+  builder_torus(b, AT(0, 0.44, 0), 0.355, 0.025, f->gold);
+  builder_torus(b, AT(0, 0.025, 0), 0.355, 0.025, f->gold);
+  add_vase(b, AT(0, 0.46, 0), 0.36, f->gold);
   put(b, first, at);
 }
 

@@ -18,7 +18,7 @@ finishes furniture_finishes(builder *b);
 
 /// With one seat it is an armchair.
 void furniture_sofa(builder *b, const finishes *f, floor_spot at, int seats, uint32_t cloth, uint32_t cushion);
-void furniture_table(builder *b, const finishes *f, floor_spot at, uint32_t vase);
+void furniture_table(builder *b, const finishes *f, floor_spot at, uint32_t glaze);
 void furniture_sideboard(builder *b, const finishes *f, floor_spot at, uint32_t vase);
 void furniture_lamp(builder *b, const finishes *f, floor_spot at);
 void furniture_plant(builder *b, const finishes *f, floor_spot at);

@@ -12,7 +12,7 @@
 static const double WEST = -4, EAST = 4, SOUTH = 5, PARTITION = -4.5, NORTH = -9, CEILING = 3.7, WALL = 0.24;
 static const double DOOR_WEST = -1.25, DOOR_EAST = 0.85, DOOR_TOP = 2.8;
 static const double SILL = 0.45, WINDOW_TOP = 3.15, WINDOW_WIDTH = 1.7, WINDOWS[] = {-6.8, -2.9, 0, 2.9};
-static const double ORB_HEIGHT = 0.75, ORB_RADIUS = 0.11;
+static const double ORB_HEIGHT = 1.3, ORB_RADIUS = 0.11;
 
 static uint32_t textured(builder *b, scene_material material, int32_t image, double repeat_u, double repeat_v) {
   scene_texture *texture = &material.textures[SCENE_SLOT_BASE_COLOUR];
@@ -67,7 +67,7 @@ static void add_partition(builder *b, const finishes *f) {
 
 static void add_building(builder *b, const finishes *f) {
   uint32_t plaster = builder_material(b, builder_matte(0.8f, 0.77f, 0.71f));
-  uint32_t red = builder_material(b, builder_matte(0.72f, 0.13f, 0.05f));
+  uint32_t red = builder_material(b, builder_matte(0.62f, 0.1f, 0.025f));
   add_floor(b);
   add_window_wall(b, f, plaster);
   add_partition(b, f);
@@ -75,11 +75,13 @@ static void add_building(builder *b, const finishes *f) {
   builder_box(b, AT(WEST - WALL, 0, SOUTH), AT(EAST + WALL, CEILING, SOUTH + WALL), plaster);
   builder_box(b, AT(WEST - WALL, 0, NORTH - WALL), AT(EAST + WALL, CEILING, NORTH), red);
   builder_box(b, AT(WEST - WALL, CEILING, NORTH - WALL), AT(EAST + WALL, CEILING + WALL, SOUTH + WALL), plaster);
+  uint32_t skylight = builder_material(b, builder_emissive(5, 4.6f, 3.9f));
   for (int row = 0; row < 2; row++) {
+    builder_quad(b, AT(0, CEILING - 0.02, 3.2 * row), AT(1.7, 0, 0), AT(0, 0, 0.8), skylight);
     double z = row ? 1.45 : -1.45;
     builder_box(b, AT(WEST, CEILING - 0.25, z - 0.3), AT(EAST, CEILING, z + 0.3), plaster);
-    furniture_column(b, f, (floor_spot){-2.1, z, 0}, CEILING - 0.25);
-    furniture_column(b, f, (floor_spot){2.1, z, 0}, CEILING - 0.25);
+    furniture_column(b, f, (floor_spot){-2.35, z, 0}, CEILING - 0.25);
+    furniture_column(b, f, (floor_spot){2.35, z, 0}, CEILING - 0.25);
   }
 }
 
@@ -88,39 +90,36 @@ static void add_furniture(builder *b, const finishes *f) {
   uint32_t mustard = builder_material(b, builder_glossy(0.85f, 0.48f, 0.03f, 0.6f));
   uint32_t cobalt = builder_material(b, builder_glossy(0.02f, 0.12f, 0.6f, 0.1f));
   uint32_t linen = builder_material(b, builder_matte(0.82f, 0.78f, 0.68f));
-  furniture_sofa(b, f, (floor_spot){2.45, -3.5, -12}, 3, mustard, linen);
-  furniture_sofa(b, f, (floor_spot){-2.75, -0.05, 62}, 1, crimson, linen);
+  furniture_sofa(b, f, (floor_spot){2.35, -3.7, -8}, 3, mustard, linen);
+  furniture_sofa(b, f, (floor_spot){-2.05, -3.2, 28}, 1, crimson, linen);
   furniture_sofa(b, f, (floor_spot){0, 4.4, 180}, 3, crimson, mustard);
-  furniture_table(b, f, (floor_spot){1.15, -0.55, 0}, cobalt);
-  furniture_sideboard(b, f, (floor_spot){-2.7, PARTITION + 0.28, 0}, f->marble);
+  furniture_table(b, f, (floor_spot){1.05, 0.1, 0}, cobalt);
   furniture_sideboard(b, f, (floor_spot){EAST - 0.28, 0, -90}, cobalt);
   furniture_sculpture(b, f, (floor_spot){-0.5, -6.6, 15});
-  furniture_plant(b, f, (floor_spot){-3.45, -1.6, 0});
-  furniture_plant(b, f, (floor_spot){-1.9, -8.3, 0});
-  furniture_lamp(b, f, (floor_spot){3.6, -2.4, 0});
-  furniture_lamp(b, f, (floor_spot){0.4, -8.4, 0});
-  for (int i = 0; i < 3; i++) furniture_pendant(b, f, (floor_spot){0, 2.9 * (i - 1), 0}, 2.85, CEILING);
-  builder_sphere(b, AT(-0.85, 0.5, 0.75), 0.5, 40, f->chrome);
-  builder_sphere(b, AT(0.05, 0.22, 1.35), 0.22, 24, f->gold);
+  furniture_plant(b, f, (floor_spot){-3.3, -3.8, 0});
+  furniture_plant(b, f, (floor_spot){-2.6, -8.3, 0});
+  furniture_lamp(b, f, (floor_spot){3.55, -1.5, 0});
+  furniture_lamp(b, f, (floor_spot){0.6, -8.4, 0});
+  furniture_pendant(b, f, (floor_spot){-0.2, -2.9, 0}, 3, CEILING);
+  builder_sphere(b, AT(-0.75, 0.38, 0.3), 0.38, 40, f->chrome);
+  builder_sphere(b, AT(0.15, 0.2, 0.9), 0.2, 24, f->gold);
 }
 
 static void add_pictures(builder *b, const finishes *f) {
   uint32_t sunset = textured(b, builder_matte(1, 1, 1), pattern_sunset(b), 1, 1);
   uint32_t arcs = textured(b, builder_matte(1, 1, 1), pattern_arcs(b), 1, 1);
-  furniture_picture(b, f, (floor_spot){-2.7, PARTITION, 0}, 2.15, (double[]){1.3, 1.3}, sunset);
-  furniture_picture(b, f, (floor_spot){2.4, PARTITION, 0}, 2.1, (double[]){1.5, 1.5}, arcs);
+  furniture_picture(b, f, (floor_spot){-2.35, PARTITION, 0}, 2.05, (double[]){1.35, 1.35}, sunset);
+  furniture_picture(b, f, (floor_spot){2.05, PARTITION, 0}, 2.05, (double[]){1.35, 1.35}, arcs);
   furniture_picture(b, f, (floor_spot){EAST, 0, -90}, 2.2, (double[]){1.9, 1.3}, f->chrome);
   furniture_picture(b, f, (floor_spot){0, SOUTH, 180}, 2.1, (double[]){1.7, 1.7}, arcs);
 }
 
 static void add_lights(builder *b) {
-  double sun[3] = {0.8, -0.4, -0.42};
-  dvec_normalize(sun);
-  builder_light(b, (scene_light){.type = SCENE_LIGHT_DIRECTIONAL,
-                                 .direction = {(float)sun[0], (float)sun[1], (float)sun[2]},
-                                 .intensity = {7, 6.1f, 4.8f}});
-  builder_light(b, (scene_light){.type = SCENE_LIGHT_POINT, .position = {0, 2.5, -1.2}, .intensity = {9, 8, 6.6f}});
-  builder_light(b, (scene_light){.type = SCENE_LIGHT_POINT, .position = {0.3, 2.9, -6.2}, .intensity = {16, 13, 9}});
+  const scene_light lights[] = {
+      {SCENE_LIGHT_DIRECTIONAL, .direction = {0.8f, -0.36f, -0.48f}, .intensity = {9, 7.8f, 6.1f}},
+      {SCENE_LIGHT_POINT, {2.4, 2.6, -6}, .intensity = {9, 7.5f, 5}},
+  };
+  for (size_t i = 0; i < sizeof lights / sizeof *lights; i++) builder_light(b, lights[i]);
 }
 
 // A small glowing ball, with its light just above it.
@@ -144,10 +143,10 @@ bool demo_showpiece(scene *level, fault *why) {
   add_pictures(&b, &f);
   add_lights(&b);
   add_orb(&b);
-  add_probe(&b, "gallery south", PARTITION, SOUTH, AT(0.2, 0.75, 2.9));
-  add_probe(&b, "gallery north", PARTITION, SOUTH, AT(-0.2, 0.7, -1.9));
-  add_probe(&b, "red room", NORTH, PARTITION - WALL, AT(-0.1, 1.2, -5.4));
-  builder_camera(&b, "gallery", AT(0.55, 1.15, 3.9), AT(-0.3, 0.55, -4.5), 54 * M_PI / 180);
+  add_probe(&b, "gallery south", PARTITION, SOUTH, AT(0.1, 0.55, 2.7));
+  add_probe(&b, "gallery north", PARTITION, SOUTH, AT(-0.15, 0.35, -1));
+  add_probe(&b, "red room", NORTH, PARTITION - WALL, AT(-0.2, 0.6, -4.9));
+  builder_camera(&b, "gallery", AT(0.1, 1, 3.7), AT(-0.15, 0.35, -4.5), 54 * M_PI / 180);
   builder_camera(&b, "doorway", AT(0.6, 1.5, -7.9), AT(-0.6, 0.7, 0), 54 * M_PI / 180);
   if (!builder_finish(&b, level, why)) return false;
   demo_animate(level, 0);
@@ -156,8 +155,8 @@ bool demo_showpiece(scene *level, fault *why) {
 
 // The orb circles the chrome ball and the table, inside the columns.
 void demo_animate(scene *showpiece, double seconds) {
-  double angle = 0.6 * seconds + 3.3;
-  double at[3] = {1.6 * sin(angle), ORB_HEIGHT + 0.5 + 0.12 * sin(3 * angle), -0.3 + 2.2 * cos(angle)};
+  double angle = 0.6 * seconds + 0.75;
+  double at[3] = {1.75 * sin(angle), ORB_HEIGHT + 0.12 * sin(3 * angle), 0.6 + 3 * cos(angle)};
   affine transform = affine_from_parts(at, NULL, NULL);
   scene_move_instance(showpiece, showpiece->instance_count - 1, &transform);
   scene_light *light = &showpiece->lights[showpiece->light_count - 1];

@@ -8,7 +8,7 @@
 #include "gpu/stopwatch.h"
 #include "karis.h"
 
-enum { BATCH = 16, MAX_JUDGED_SIZE = 256 };
+enum { BATCH = 16, REPEATS = 51, MAX_JUDGED_SIZE = 256 };
 
 typedef struct job {
   const rig *rig;
@@ -17,11 +17,18 @@ typedef struct job {
 
 static bool on_cpu(const gpu *g) { return g->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
 
-// The first round raises the device's clocks.
+// The first round fills the device's caches.
 static double microseconds(gpu *g, void (*record)(VkCommandBuffer, void *), void *user) {
   double median = 0;
-  for (int round = 0; round < 2; round++) must(gpu_time(g, record, user, on_cpu(g) ? 3 : 51, &median, &rig_fault));
+  for (int round = 0; round < 2; round++) must(gpu_time(g, record, user, on_cpu(g) ? 3 : REPEATS, &median, &rig_fault));
   return median;
+}
+
+// A GPU lowers its clocks while the CPU works out exact values, and takes most of a second to raise them.
+static void warm_up(gpu *g, texels sky) {
+  karis k = karis_make(g, sky, spc_default_mips(sky.size), 1024);
+  for (double busy = 0; busy < 1e6;) busy += 2 * REPEATS * microseconds(g, karis_record_filter, &k);
+  karis_free(&k);
 }
 
 static void record_ours(VkCommandBuffer commands, void *user) {
@@ -81,6 +88,7 @@ static void compare(gpu *g, const char *name, texels sky) {
     values[mip] = exact_convolution(sky, sky.size >> mip, mip / (mips - 1.0), EXACT_MAX_SPREAD);
   }
   printf("%s, %u pixels, %u mips\n", name, sky.size, mips);
+  if (!on_cpu(g)) warm_up(g, sky);
   run_baseline(g, sky, 32, truths);
   run_ours(g, sky, truths, run_baseline(g, sky, 1024, truths));
   texels_free(&sky);

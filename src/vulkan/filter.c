@@ -58,10 +58,8 @@ static spc_result check_desc(const spc_vk *vk, const spc_vk_filter_desc *desc, s
                max_cubes);
   SPCI_REQUIRE(desc->max_batch >= 1 && desc->max_batch <= SPCI_MAX_BATCH, "the filter's max_batch is %u; use 1 to %u",
                desc->max_batch, SPCI_MAX_BATCH);
-  if (limits->maxComputeWorkGroupInvocations < SPCI_PYRAMID_GROUP ||
-      limits->maxPerStageDescriptorStorageImages < SPCI_SUM_TARGETS) {
-    return spci_fail(error, SPC_ERROR_UNSUPPORTED, "the filter needs workgroups of %u and %u storage images",
-                     SPCI_PYRAMID_GROUP, SPCI_SUM_TARGETS);
+  if (limits->maxComputeWorkGroupInvocations < SPCI_PYRAMID_GROUP) {
+    return spci_fail(error, SPC_ERROR_UNSUPPORTED, "the filter needs workgroups of %u", SPCI_PYRAMID_GROUP);
   }
   return SPC_OK;
 }
@@ -181,8 +179,7 @@ static spc_result create_sum(spc_vk_filter *f, spc_error *error) {
   SPCI_TRY(create_texels(f, &f->entries, VK_FORMAT_R32_UINT, sizeof(uint32_t), &f->entry_texels, error));
 #define TWO(type) VK_DESCRIPTOR_TYPE_##type, VK_DESCRIPTOR_TYPE_##type
   static const VkDescriptorType bindings[SUM_BUFFERS + SPCI_SUM_TARGETS] = {
-      TWO(STORAGE_BUFFER), TWO(STORAGE_BUFFER), TWO(UNIFORM_TEXEL_BUFFER), TWO(STORAGE_IMAGE),
-      TWO(STORAGE_IMAGE),  TWO(STORAGE_IMAGE),  TWO(STORAGE_IMAGE)};
+      TWO(STORAGE_BUFFER), TWO(STORAGE_BUFFER), TWO(UNIFORM_TEXEL_BUFFER), TWO(STORAGE_IMAGE), TWO(STORAGE_IMAGE)};
 #undef TWO
   const spci_pipeline_desc desc = {.name = "filter sum",
                                    .code = filter_sum_comp_spv,

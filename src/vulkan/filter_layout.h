@@ -15,7 +15,7 @@
 #define SPCI_TILE_SIDE 4u        // a tile is summed at this many nodes each way
 #define SPCI_TILE_NODES 16u      // in all
 #define SPCI_PYRAMID_GROUP 256u  // cells of its finest level that a pyramid workgroup makes
-#define SPCI_SUM_TARGETS 8u      // storage images that one dispatch of the sum can write
+#define SPCI_SUM_TARGETS 4u      // storage images that one dispatch of the sum writes: what every device allows
 
 // An entry in a tile's list is a cell's index, above its patch as seen after 0, 1 and 2 turns.
 #define SPCI_ENTRY_PATCH_BITS 5u

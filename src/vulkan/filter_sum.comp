@@ -10,7 +10,7 @@ layout(local_size_x_id = 0) in;
 layout(constant_id = 1) const uint LANES = 1u;
 layout(constant_id = 2) const bool FETCHES = false;  // reads the cells and entries through their texel views
 layout(constant_id = 3) const bool INTERPOLATES = false;
-layout(constant_id = 4) const uint UNROLL = 1u;
+layout(constant_id = 4) const uint UNROLL = 1u;  // cells an invocation takes in one round
 
 layout(binding = 0, std430) readonly buffer pyramid { cell cells[]; };
 layout(binding = 1, std430) readonly buffer plan_tiles { spci_tile tiles[]; };
@@ -22,14 +22,9 @@ layout(binding = 6, rgba16f) writeonly uniform image2DArray target0;
 layout(binding = 7, rgba16f) writeonly uniform image2DArray target1;
 layout(binding = 8, rgba16f) writeonly uniform image2DArray target2;
 layout(binding = 9, rgba16f) writeonly uniform image2DArray target3;
-layout(binding = 10, rgba16f) writeonly uniform image2DArray target4;
-layout(binding = 11, rgba16f) writeonly uniform image2DArray target5;
-layout(binding = 12, rgba16f) writeonly uniform image2DArray target6;
-layout(binding = 13, rgba16f) writeonly uniform image2DArray target7;
 
 const vec4 NODE_PLACES = vec4(SPCI_NODE_PLACES);
 const uint STRIDE = gl_WorkGroupSize.x + 1u;  // keeps the nodes in different banks
-
 const uint OWN_NODES = (SPCI_TILE_NODES + LANES - 1u) / LANES;
 
 shared float shares[SPCI_TILE_NODES * STRIDE];
@@ -48,6 +43,7 @@ vec4 node_positions(uint first) {
 // With x = 1 - N.L, a = alpha^2 and k = (1 - a) / 2, the lobe is (1 - x) / (a + k x)^2. A cell's mean x is
 // exact from its centre. Taking its light to be spread evenly about there, x has the variance
 // spread x (2 - x) / 2, and the lobe's second derivative times half of that is folded into the denominator.
+// The numerator's part in that derivative is taken at x = 1/3, which keeps the result a quadratic in x.
 vec3 denominator(float spread) {
   float a = tile.alpha2, k = 0.5 - 0.5 * a;
   return vec3(a * a, 2.0 * a * k - (3.0 * k * k + 2.5 * a * k) * spread, k * k - k * k * spread);
@@ -116,7 +112,8 @@ void add_shares(out vec3 totals[OWN_NODES]) {
     barrier();
     [[unroll]] for (uint i = 0u; i < OWN_NODES; i++) {
       float total = 0.0;
-      [[unroll]] for (uint j = 0u; j < LANES; j++) total += shares[share_index((lane + i * LANES) % SPCI_TILE_NODES, j)];
+      uint node = (lane + i * LANES) % SPCI_TILE_NODES;
+      [[unroll]] for (uint j = 0u; j < LANES; j++) total += shares[share_index(node, j)];
       totals[i][c] = total;
     }
   }
@@ -140,10 +137,6 @@ void store(mat3 to_image, uvec2 offset, vec3 value) {
   if (target == 1u) imageStore(target1, texel, rounded);
   if (target == 2u) imageStore(target2, texel, rounded);
   if (target == 3u) imageStore(target3, texel, rounded);
-  if (target == 4u) imageStore(target4, texel, rounded);
-  if (target == 5u) imageStore(target5, texel, rounded);
-  if (target == 6u) imageStore(target6, texel, rounded);
-  if (target == 7u) imageStore(target7, texel, rounded);
 }
 
 vec4 lagrange_weights(uint offset) {

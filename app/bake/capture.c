@@ -138,6 +138,7 @@ static bool sweep(baker *b, uint32_t bounce, const probe_rank *order, const shel
   const bool lit = bounces > 1;
   bool done = !lit || stream_open(b->device, from->folder, from->index, b->options, NEIGHBOURS, NULL, &light, why);
   light.for_bounce = true;
+  b->bank.bounces = bounces - bounce;  // its faces are all of bounce 0
   b->bank.light = lit ? &light.bank : NULL;
   b->bank.cull_faces = light.bank.cull_faces;
   for (uint32_t first = 0; done && first < total; first += step) {

@@ -56,6 +56,14 @@ class Folders(CommandTest):
         self.bake("--bounces", 3, probes="bake")
         self.assertEqual(snapshot(self.here / "bake"), first)
 
+    def test_a_probe_added_to_the_index_by_hand_is_baked_next_time(self):
+        shutil.copytree(FIXTURES / "bake", self.here / "bake")
+        index = json.loads((self.here / "bake/probes.json").read_text())
+        levels.write_probes(self.here / "bake/probes.json", [*index["probes"], levels.room_probe(1, name="new")])
+        self.refuse(["render", "room.gltf", "--probes", "bake", "-o", "view.png"], '"new" has no cubes')
+        self.bake(probes="bake")
+        self.assertTrue((self.here / "bake/001-new.radiance.ktx2").is_file())
+
     def test_replaces_its_own_files_and_keeps_the_users(self):
         shutil.copytree(FIXTURES / "bake", self.here / "bake")
         own = {"notes.txt": b"mine", "sky.ktx2": b"mine too", "old": False, "old/000-room.radiance.ktx2": b"a copy"}

@@ -24,7 +24,7 @@ typedef struct spc_vk_encoder_desc {
 } spc_vk_encoder_desc;
 
 /// Bytes that one encoded cube takes: the sum of spc_level_bytes over its mips.
-SPC_API size_t spc_bc6h_bytes(uint32_t face_size, uint32_t mips);
+SPC_API size_t spc_vk_encoded_bytes(uint32_t face_size, uint32_t mips);
 
 SPC_DEFAULTS(spc_vk_encoder_desc, spc_vk_default_encoder_desc, spc_vk_init_encoder_desc);
 SPC_API spc_result spc_vk_create_encoder(spc_vk *vk, const spc_vk_encoder_desc *desc, spc_vk_encoder **encoder,

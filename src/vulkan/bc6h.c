@@ -23,7 +23,7 @@ typedef struct encoder_push {
   uint32_t first_block, window_blocks, first_layer, face_size;
 } encoder_push;
 
-size_t spc_bc6h_bytes(uint32_t face_size, uint32_t mips) {
+size_t spc_vk_encoded_bytes(uint32_t face_size, uint32_t mips) {
   size_t bytes = 0;
   for (uint32_t level = 0; level < mips && level < SPC_MAX_MIPS; level++) {
     bytes += spc_level_bytes(SPC_FORMAT_BC6H, face_size, level);
@@ -44,7 +44,7 @@ static spc_result check_desc(const spc_vk_encoder_desc *desc, spc_error *error) 
   SPCI_REQUIRE(desc->mips >= 1 && desc->mips <= SPC_MAX_MIPS && desc->face_size >> (desc->mips - 1) > 0,
                "the encoder's mips is %u; use 1 or more, and end at 1x1 or before", desc->mips);
   SPCI_REQUIRE(desc->cubes >= 1, "the encoder's cubes is 0; use 1 or more");
-  const size_t needed = spc_bc6h_bytes(desc->face_size, desc->mips);
+  const size_t needed = spc_vk_encoded_bytes(desc->face_size, desc->mips);
   SPCI_REQUIRE(desc->bytes >= needed && desc->bytes / BLOCK_BYTES <= UINT32_MAX,
                "the encoder's bytes is %llu; use %zu for each cube, and under 64 GiB", (unsigned long long)desc->bytes,
                needed);
@@ -116,7 +116,7 @@ spc_result spc_vk_encode_cube(spc_vk_encoder *encoder, VkCommandBuffer commands,
                               spc_error *error) {
   SPCI_REQUIRE(encoder && commands, "encoding needs an encoder and commands");
   const spc_vk_encoder_desc *desc = &encoder->desc;
-  const size_t bytes = spc_bc6h_bytes(desc->face_size, desc->mips);
+  const size_t bytes = spc_vk_encoded_bytes(desc->face_size, desc->mips);
   SPCI_REQUIRE(cube < desc->cubes, "cube %u is not among the encoder's %u", cube, desc->cubes);
   SPCI_REQUIRE(offset % BLOCK_BYTES == 0 && offset <= desc->bytes - bytes,
                "offset %llu must be a multiple of 16 that leaves %zu bytes of buffer", (unsigned long long)offset,

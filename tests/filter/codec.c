@@ -13,7 +13,7 @@ codec codec_make(gpu *g, const gpu_image *source, size_t spare, gpu_place place)
   desc.face_size = source->desc.width;
   desc.mips = source->desc.mips;
   desc.cubes = source->desc.layers / 6;
-  desc.bytes = spare + spc_bc6h_bytes(desc.face_size, desc.mips);
+  desc.bytes = spare + spc_vk_encoded_bytes(desc.face_size, desc.mips);
   must(gpu_create_buffer(g, desc.bytes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, place, &c.blocks, &rig_fault));
   desc.blocks = c.blocks.buffer;
   must_spc(spc_vk_create_encoder(g->specula, &desc, &c.encoder, &rig_error));
@@ -49,7 +49,7 @@ texels codec_decode(const codec *c, size_t offset, uint32_t mip) {
   must(gpu_create_buffer(g, texels_bytes(level), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, GPU_HOST, &result, &rig_fault));
   gpu_kernel decoder = make_decoder(g, view, &result);
   VkCommandBuffer commands = gpu_begin(g);
-  gpu_copy_to_image(commands, &c->blocks, offset + spc_bc6h_bytes(c->source->desc.width, mip), &image, 0);
+  gpu_copy_to_image(commands, &c->blocks, offset + spc_vk_encoded_bytes(c->source->desc.width, mip), &image, 0);
   gpu_barrier(commands);
   gpu_dispatch(commands, &decoder, NULL, NULL, (level.size + 3) / 4, (level.size + 3) / 4, 6);
   must(gpu_finish(g, &rig_fault));

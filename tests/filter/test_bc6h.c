@@ -182,7 +182,7 @@ static void a_chain_lands_at_its_offset(void **state) {
   for (uint32_t mip = 0; mip < MIPS; mip++)
     write_cube(*state, &cubes, 1, mip, levels[mip] = patchwork(ODD_SIZE >> mip, mip));
   codec c = codec_make(*state, &cubes, OFFSET + 16, GPU_HOST);
-  uint8_t *before = (uint8_t *)c.blocks.mapped + OFFSET - 1, *after = before + 1 + spc_bc6h_bytes(ODD_SIZE, MIPS);
+  uint8_t *before = (uint8_t *)c.blocks.mapped + OFFSET - 1, *after = before + 1 + spc_vk_encoded_bytes(ODD_SIZE, MIPS);
   *before = *after = 0xa5;
   codec_encode(&c, 1, OFFSET);
   assert_true(*before == 0xa5 && *after == 0xa5);

@@ -8,28 +8,31 @@
 #include "core/backend.h"
 #include "core/blank_bake.h"
 
-enum { SIDE = 100, RESIDENT = 256, WARM_UP = 6000, FRAMES = 4000 };
+enum { SIDE = 100, RESIDENT = 256, WARM_UP = 6000, FRAMES = 4000, JUMP_EVERY = 100 };
 
 static const double spacing = 4.2;  // metres between rooms
 static const double middle = SIDE / 2.0 * 4.2;
+
+typedef enum timing { STEADY, JUMPS, BETWEEN_JUMPS } timing;
 
 typedef struct scenario {
   const char *name;
   double speed;  ///< metres a frame, round a circle
   uint32_t eyes;
-  uint32_t teleport_every;  ///< frames; only the frames of the jumps are timed
-  uint32_t carried;         ///< probes moved in each frame
+  timing timed;
+  uint32_t carried;  ///< probes moved in each frame
   bool baked;
 } scenario;
 
 static const scenario scenarios[] = {
-    {"live, standing", 0, 1, 0, 0, false},
-    {"live, at 5 m/s", 5.0 / 60, 1, 0, 0, false},
-    {"baked, at 5 m/s", 5.0 / 60, 1, 0, 0, true},
-    {"baked, at 30 m/s", 0.5, 1, 0, 0, true},
-    {"baked, 8 eyes at 5 m/s", 5.0 / 60, 8, 0, 0, true},
-    {"baked, 32 probes carried", 0, 1, 0, 32, true},
-    {"baked, the frame of a teleport", 0, 1, 100, 0, true},
+    {"live, standing", 0, 1, STEADY, 0, false},
+    {"live, at 5 m/s", 5.0 / 60, 1, STEADY, 0, false},
+    {"baked, at 5 m/s", 5.0 / 60, 1, STEADY, 0, true},
+    {"baked, at 30 m/s", 0.5, 1, STEADY, 0, true},
+    {"baked, 8 eyes at 5 m/s", 5.0 / 60, 8, STEADY, 0, true},
+    {"baked, 32 probes carried", 0, 1, STEADY, 32, true},
+    {"baked, the frame of a teleport", 0, 1, JUMPS, 0, true},
+    {"baked, the frames after it", 0, 1, BETWEEN_JUMPS, 0, true},
 };
 
 static size_t allocations;
@@ -78,7 +81,7 @@ static spc_frame_desc plan_frame(const scenario *what, uint32_t number) {
   spc_frame_desc frame = spc_default_frame_desc();
   const double radius = what->carried ? 0 : 150;
   const uint32_t moving = number < WARM_UP ? 0 : number - WARM_UP;
-  const uint32_t jumps = what->teleport_every ? moving / what->teleport_every : 0;
+  const uint32_t jumps = what->timed == STEADY ? 0 : moving / JUMP_EVERY;
   frame.eye_count = what->eyes;
   for (uint32_t eye = 0; eye < what->eyes; eye++) {
     const double angle = what->speed * moving / 150 + 2.4 * (eye + jumps);
@@ -133,7 +136,7 @@ static void measure(const scenario *what) {
     const double start = thread_microseconds();
     carry_probes(set, ids, what->carried, number);
     const uint32_t written = run_frame(set, &frame, &baked);
-    if (number <= WARM_UP || (what->teleport_every && number % what->teleport_every != 0)) continue;
+    if (number <= WARM_UP || (what->timed != STEADY && (number % JUMP_EVERY == 0) != (what->timed == JUMPS))) continue;
     times[count++] = thread_microseconds() - start;
     records += written;
   }

@@ -1,8 +1,13 @@
 import os
+import sys
 import unittest
 
 import abi
 from building import BUILD, CONSUMER, ROOT, InstalledTest, run, sanitizer_flags
+
+sys.path.append(str(ROOT / "tests/cli"))
+import command  # noqa: E402
+import levels  # noqa: E402
 
 PROMISED = set(abi.functions(abi.declarations("spc_")))
 
@@ -53,10 +58,13 @@ class Installed(InstalledTest):
                 self.assertFalse(os.fsencode(f"{folder}/") in path.read_bytes(), f"{path} names {folder}")
 
     def test_the_command_bakes_and_renders(self):
-        command = self.prefix / "bin/specula"
-        run(command, "bake", "demo:corridor", "-o", "bake", "--face-size", 32, "--bounces", 1, cwd=self.here)
-        run(command, "render", "demo:corridor", "--probes", "bake", "--size", "32x24", "-o", "a.png", cwd=self.here)
-        self.assertEqual((self.here / "a.png").read_bytes()[1:4], b"PNG")
+        specula = self.prefix / "bin/specula"
+        levels.write_json(self.here / "room.gltf", levels.gltf(command.PAINTED_ROOM))
+        run(specula, "bake", "room.gltf", "-o", "bake", *command.SMALL, cwd=self.here)
+        run(specula, "render", "room.gltf", "--probes", "bake", *command.VIEW, "-o", "room.exr", cwd=self.here)
+        floor = command.read_picture(self.here / "room.exr")[16, 24]
+        for channel, expected in zip(floor, command.BLUE):
+            self.assertAlmostEqual(channel, expected, delta=0.02, msg="the mirror floor should show the blue wall")
 
     def test_the_debian_package_has_the_same_files_and_names_its_needs(self):
         run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.here / "deb", cwd=self.here)

@@ -1,6 +1,7 @@
 // Fits a grid of clusters to a camera, and records cull.comp.
 #include <math.h>
 
+#include "core/vector.h"
 #include "vulkan/camera.h"
 #include "vulkan/probes.h"
 
@@ -19,11 +20,7 @@ spc_result spci_create_cull(spc_vk_probes *probes, spc_error *error) {
                           &probes->cull_sets, error);
 }
 
-static double dot(const double a[3], const double b[3]) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-
-static void cross(const double a[3], const double b[3], double out[3]) {
-  for (int i = 0; i < 3; i++) out[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
-}
+static double dot(const double a[3], const double b[3]) { return spci_dot(spci_vec_of(a), spci_vec_of(b)); }
 
 /// A perspective's depth is in metres. An orthographic one runs from 1 to 2, where its logarithm is nearly even.
 static void fit_rows(const spci_clip *clip, bool perspective, const double eye[3], double rows[4][4]) {
@@ -40,9 +37,10 @@ static void fit_rows(const spci_clip *clip, bool perspective, const double eye[3
 /// False if the rows have no inverse.
 static bool invert_rows(double rows[4][4], spci_frustum *frustum) {
   double columns[3][3];
-  cross(rows[Y], rows[DEPTH], columns[0]);
-  cross(rows[DEPTH], rows[X], columns[1]);
-  cross(rows[X], rows[Y], columns[2]);
+  const spci_vec x = spci_vec_of(rows[X]), y = spci_vec_of(rows[Y]), depth = spci_vec_of(rows[DEPTH]);
+  spci_store(columns[0], spci_cross(y, depth));
+  spci_store(columns[1], spci_cross(depth, x));
+  spci_store(columns[2], spci_cross(x, y));
   const double determinant = dot(rows[X], columns[0]);
   float reach = 0;
   for (int i = 0; i < 3; i++) {
@@ -67,9 +65,9 @@ static void fit_depths(const double row[4], const spc_record *records, uint32_t 
       reach += fabs(along) * record->extent[i];
     }
     if (depth + reach <= 0) continue;
-    nearest = depth - reach < nearest ? depth - reach : nearest;
-    smallest = reach < smallest ? reach : smallest;
-    farthest = depth + reach > farthest ? depth + reach : farthest;
+    nearest = spci_min(nearest, depth - reach);
+    smallest = spci_min(smallest, reach);
+    farthest = spci_max(farthest, depth + reach);
   }
   if (farthest == 0) return;
   *near = fmax(fmin(fmax(nearest, smallest / 2), farthest / 2), farthest * 1e-6);

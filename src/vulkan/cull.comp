@@ -64,7 +64,9 @@ void mark_slices(uint index, Shape shape, vec2 middle, vec2 half_tile) {
   vec3 across = right * middle.x + down * middle.y, spread = abs(right) * half_tile.x + abs(down) * half_tile.y;
   vec2 depths = span(shape, header.to_cluster[3]);
   uvec2 slices = uvec2(clamp(vec2(slice_at(depths.x) - MARGIN, slice_at(depths.y) + MARGIN), 0.0, float(SLICES - 1u)));
-  for (uint slice = slices.x; slice <= slices.y; slice++) {
+  // Neighbouring threads share a word, so they start at different slices and seldom wait for each other.
+  uint count = slices.y - slices.x + 1u, slice = slices.x + index % count;
+  for (uint i = 0u; i < count; i++, slice = slice == slices.y ? slices.x : slice + 1u) {
     vec2 d = vec2(slice == slices.x ? depths.x : depth_at(float(slice) - MARGIN),
                   slice == slices.y ? depths.y : depth_at(float(slice + 1u) + MARGIN));
     vec2 w = max(w_terms.x + w_terms.y * d, 0.0);

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "core/descriptor.h"
+#include "core/vector.h"
 #include "vulkan/camera.h"
 #include "vulkan/probes.h"
 
@@ -95,8 +96,7 @@ static spc_result check_sight(const spci_clip *clip, const VkViewport *viewport,
                      face_names[face]);
   }
   const double *x = clip->x, *y = clip->y, *w = clip->w;
-  const double area =
-      x[0] * (y[1] * w[2] - y[2] * w[1]) - x[1] * (y[0] * w[2] - y[2] * w[0]) + x[2] * (y[0] * w[1] - y[1] * w[0]);
+  const double area = spci_dot(spci_vec_of(x), spci_cross(spci_vec_of(y), spci_vec_of(w)));
   if (fabs(area) < 1e-4 * w[2] * w[2] * w[2]) {
     return spci_fail(error, SPC_ERROR_ARGUMENT, "the camera shrinks face %s to nothing", face_names[face]);
   }

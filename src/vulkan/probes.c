@@ -167,8 +167,8 @@ void spc_vk_destroy_probes(spc_vk_probes *probes) {
 }
 
 static spc_result check_call(const spc_vk_probes *probes, VkCommandBuffer commands, spc_error *error) {
-  if (probes && commands) return SPC_OK;
-  return spci_fail(error, SPC_ERROR_ARGUMENT, "the spc_vk_probes or the command buffer is null");
+  SPCI_REQUIRE(probes && commands, "the spc_vk_probes or the command buffer is null");
+  return SPC_OK;
 }
 
 static spc_result make_current(spc_vk_probes *probes, VkCommandBuffer commands, spc_error *error) {
@@ -210,14 +210,23 @@ spc_result spc_vk_begin_frame(spc_vk_probes *probes, VkCommandBuffer commands, c
   return start_frame(probes, commands, frame, error);
 }
 
+/// A job of several cubes has all its steps, so the filter may take them a few at a time.
+static spc_result record_job(const spc_vk_probes *probes, VkCommandBuffer commands, const spci_job *job,
+                             spc_error *error) {
+  const spci_storage *storage = probes->pools[job->pool];
+  const uint32_t first = job->first_step ? job->first_step : 1, end = job->first_step + job->step_count;
+  if (job->first_step == 0) spci_record_bounds(probes, commands, storage, job->cubes, job->count);
+  for (uint32_t done = 0; first < end && done < job->count; done += storage->max_batch) {
+    const uint32_t count = job->count - done < storage->max_batch ? job->count - done : storage->max_batch;
+    SPCI_TRY(spc_vk_filter_cubes(storage->filter, commands, job->cubes + done, count, first - 1, end - first, error));
+  }
+  return SPC_OK;
+}
+
 spc_result spc_vk_update(spc_vk_probes *probes, VkCommandBuffer commands, spc_error *error) {
   SPCI_TRY(spci_enter(probes, commands, error));
   for (spci_job job; spci_next_job(probes->desc.set, &job); spci_job_done(probes->desc.set, &job)) {
-    const spci_storage *storage = probes->pools[job.pool];
-    const uint32_t first = job.first_step ? job.first_step : 1, end = job.first_step + job.step_count;
-    if (job.first_step == 0) spci_record_bounds(probes, commands, storage, job.cubes, job.count);
-    if (first == end) continue;
-    SPCI_TRY(spc_vk_filter_cubes(storage->filter, commands, job.cubes, job.count, first - 1, end - first, error));
+    SPCI_TRY(record_job(probes, commands, &job, error));
   }
   return SPC_OK;
 }

@@ -27,6 +27,7 @@ typedef struct spci_storage {
   spci_cube_array parts[SPC_PART_COUNT];
   spci_sets bounds_sets;    ///< one for each mip
   spci_sets resample_sets;  ///< only if it replaced other storage
+  uint32_t max_batch;       ///< of the filter
   spc_vk_filter *filter;    ///< live pools only
   spci_buffer staging;      ///< baked pools only: a share for each frame in flight
   uint32_t max_loads;       ///< in a share

@@ -1,4 +1,7 @@
 // A pool's cube arrays.
+#include <stdio.h>
+
+#include "core/format.h"
 #include "vulkan/probes.h"
 
 static const char *const part_names[SPC_PART_COUNT] = {"radiance cubes", "irradiance cubes", "distance cubes",
@@ -21,14 +24,14 @@ static void destroy_storage(const spc_vk *vk, void *object) {
 static spc_result create_part(const spc_vk *vk, spci_storage *storage, spc_part part, bool written, spc_error *error) {
   const spc_cube *shape = &storage->info.parts[part];
   const VkFormat format = (VkFormat)shape->format;
-  SPCI_TRY(spci_require_format(vk, format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT,
-                               "filter this pool's format", error));
+  const VkFormatFeatureFlags features =
+      VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT | (written ? VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT : 0);
+  char use[64];
+  snprintf(use, sizeof use, "%s %s cubes", written ? "write and filter" : "filter", spci_format_name(shape->format));
+  SPCI_TRY(spci_require_format(vk, format, features, use, error));
   VkImageUsageFlags usage =
       VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-  if (written) {
-    SPCI_TRY(spci_require_format(vk, format, VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT, "write this pool's format", error));
-    usage |= VK_IMAGE_USAGE_STORAGE_BIT;
-  }
+  if (written) usage |= VK_IMAGE_USAGE_STORAGE_BIT;
   spci_cube_array *array = &storage->parts[part];
   const spci_image_desc desc = {format, shape->face_size, shape->mips, 6 * storage->info.cubes,
                                 usage,  part_names[part]};
@@ -47,15 +50,18 @@ static spc_result create_staging(const spc_vk_probes *probes, spci_storage *stor
                             SPCI_ON_HOST, "staging for loads", &storage->staging, error);
 }
 
-static spc_result create_filter(spc_vk *vk, spci_storage *storage, spc_error *error) {
+static spc_result create_filter(const spc_vk_probes *probes, spci_storage *storage, spc_error *error) {
   spc_vk_filter_desc desc = spc_vk_default_filter_desc();
   desc.radiance = storage->parts[SPC_PART_RADIANCE].image.handle;
   desc.irradiance = storage->parts[SPC_PART_IRRADIANCE].image.handle;
   desc.face_size = storage->info.parts[SPC_PART_RADIANCE].face_size;
   desc.mips = storage->info.parts[SPC_PART_RADIANCE].mips;
   desc.cubes = storage->info.cubes;
-  desc.max_batch = desc.cubes < SPCI_MAX_BATCH ? desc.cubes : SPCI_MAX_BATCH;
-  return spc_vk_create_filter(vk, &desc, &storage->filter, error);
+  // Scratch memory is kept only for as many cubes as one frame can capture.
+  const uint32_t captures = probes->desc.max_faces < 6 ? 1 : probes->desc.max_faces / 6;
+  const uint32_t most = desc.cubes < SPCI_MAX_BATCH ? desc.cubes : SPCI_MAX_BATCH;
+  desc.max_batch = storage->max_batch = captures < most ? captures : most;
+  return spc_vk_create_filter(probes->vk, &desc, &storage->filter, error);
 }
 
 static spc_result create_objects(const spc_vk_probes *probes, uint32_t pool, spci_storage *storage, spc_error *error) {
@@ -67,7 +73,7 @@ static spc_result create_objects(const spc_vk_probes *probes, uint32_t pool, spc
   SPCI_TRY(spci_bind_bounds(probes, storage, error));
   if (baked) return create_staging(probes, storage, error);
   if (probes->pools[pool]) SPCI_TRY(spci_bind_resample(probes, probes->pools[pool], storage, error));
-  return create_filter(probes->vk, storage, error);
+  return create_filter(probes, storage, error);
 }
 
 spc_result spci_create_storage(const spc_vk_probes *probes, uint32_t pool, spci_storage **storage, spc_error *error) {

@@ -35,6 +35,15 @@ int close_device(void **state) {
   return 0;
 }
 
+spc_vk *make_vk(host_heap *heap) {
+  spc_vk_desc desc = gpu_specula_desc(&device);
+  heap->g = &device;
+  desc.device_allocator = host_heap_allocator(heap);
+  spc_vk *vk;
+  OK(spc_vk_create(&desc, &vk, &error));
+  return vk;
+}
+
 spc_set *make_set(uint32_t bounces, float fade_seconds) {
   spc_set_desc desc = spc_default_set_desc();
   desc.bounces = bounces;
@@ -73,10 +82,17 @@ spc_probe_id add_probe(spc_set *set, spc_probe_desc desc) {
 void strike(host *h) {
   host_close(h);
   spc_destroy_set(h->set);
+  spc_vk_destroy(h->vk);
 }
 
 host_solid room_at(float x, float red, float green, float blue) {
   return (host_solid){.centre = {x}, .extent = {2, 2, 2}, .emission = {red, green, blue}};
+}
+
+void assert_colour(const float seen[3], double red, double green, double blue, double tolerance) {
+  NEAR(seen[0], red, tolerance);
+  NEAR(seen[1], green, tolerance);
+  NEAR(seen[2], blue, tolerance);
 }
 
 snapshot take(host *h, spc_probe_id id) {

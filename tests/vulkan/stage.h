@@ -13,6 +13,7 @@
 #include <cmocka.h>
 
 #include "filter/texels.h"
+#include "host/heap.h"
 #include "host/host.h"
 
 enum { SIZE = 32, MAX_SIGHTS = 256 };
@@ -38,6 +39,9 @@ extern spc_error error;
 int open_device(void **state);
 int close_device(void **state);
 
+/// A library whose device memory comes from `heap`.
+spc_vk *make_vk(host_heap *heap);
+
 spc_set *make_set(uint32_t bounces, float fade_seconds);
 uint32_t add_live_pool(spc_set *set, uint32_t max_resident, uint32_t spares);
 
@@ -45,11 +49,13 @@ uint32_t add_live_pool(spc_set *set, uint32_t max_resident, uint32_t spares);
 spc_probe_desc probe_at(double x);
 spc_probe_id add_probe(spc_set *set, spc_probe_desc desc);
 
-/// Closes the host and destroys its set.
+/// Closes the host and destroys its set and any library of its own.
 void strike(host *h);
 
 /// A room of 4 m at (x, 0, 0) that glows in one colour.
 host_solid room_at(float x, float red, float green, float blue);
+
+void assert_colour(const float seen[3], double red, double green, double blue, double tolerance);
 
 /// A probe read back.
 typedef struct snapshot {

@@ -1,0 +1,129 @@
+// Failed allocations, a lost device, and devices and descriptors that will not do.
+#include "host/clusters.h"
+#include "vulkan/saboteur.h"
+#include "vulkan/stage.h"
+
+static spc_vk_probes_desc small_desc(spc_set *set) {
+  spc_vk_probes_desc desc = spc_vk_default_probes_desc();
+  desc.set = set;
+  desc.max_views = desc.frames_in_flight = 1;
+  return desc;
+}
+
+/// Everything that allocates: creation, then a frame after one pool is resized and another added.
+static spc_result live_a_life(void) {
+  spc_set *set = make_set(1, 0);
+  add_live_pool(set, 1, 1);
+  const spc_vk_desc vk_desc = sabotaged_desc(&device);
+  const spc_vk_probes_desc desc = small_desc(set);
+  const spc_frame_desc frame = spc_default_frame_desc();
+  spc_vk *vk = NULL;
+  spc_vk_probes *probes = NULL;
+  error.text[0] = 0;
+  spc_result result = spc_vk_create(&vk_desc, &vk, &error);
+  if (result == SPC_OK) result = spc_vk_create_probes(vk, &desc, &probes, &error);
+  if (result == SPC_OK) {
+    VkCommandBuffer commands = gpu_begin(&device);
+    OK(spc_vk_begin_frame(probes, commands, &frame, &error));
+    OK(spc_resize_pool(set, 0, SIZE, 2, 0, &error));
+    MUST(host_add_black_pool(set, 4, &why));
+    result = spc_vk_begin_frame(probes, commands, &frame, &error);
+    MUST(gpu_finish(&device, &why));
+  }
+  spc_vk_destroy_probes(probes);
+  spc_vk_destroy(vk);
+  spc_destroy_set(set);
+  assert_int_equal(sabotage.live, 0);
+  assert_true(result == SPC_OK || error.text[0]);
+  return result;
+}
+
+static uint32_t count_calls(void) {
+  sabotage = (saboteur){.empty_shaders = true};
+  OK(live_a_life());
+  assert_true(sabotage.calls > 100);
+  return sabotage.calls;
+}
+
+static void each_allocation_fails_in_turn(void **state) {
+  (void)state;
+  uint32_t survived = 0;
+  for (uint32_t call = count_calls(); call > 0; call--) {
+    sabotage = (saboteur){.fail_at = call, .empty_shaders = true};
+    const spc_result result = live_a_life();
+    survived += result == SPC_OK;
+    if (result != SPC_OK) assert_int_equal(result, sabotage.expected);
+  }
+  // Tables fall back on staging when one of the four calls for mapped device memory fails, twice over.
+  assert_in_range(survived, 1, 8);
+}
+
+static void a_lost_device_is_an_error(void **state) {
+  (void)state;
+  const uint32_t calls = count_calls();
+  for (uint32_t call = 1; call < calls; call += 11) {
+    sabotage = (saboteur){.fail_at = call, .lost = true, .empty_shaders = true};
+    REFUSED(live_a_life(), SPC_ERROR_DEVICE, "lost");
+  }
+}
+
+static void a_failed_resize_loses_nothing(void **state) {
+  (void)state;
+  sabotage = (saboteur){0};
+  const spc_vk_desc desc = sabotaged_desc(&device);
+  const host_solid room = room_at(0, 3, 2, 1);
+  host h = {.scene = {.solids = &room, .count = 1}};
+  OK(spc_vk_create(&desc, &h.vk, &error));
+  spc_set *set = make_set(1, 0);
+  add_live_pool(set, 1, 1);
+  add_probe(set, probe_at(0));
+  MUST(host_open(&h, &device, set, &why));
+  const uint32_t calls = sabotage.calls;
+  MUST(host_settle(&h, &why));
+  assert_int_equal(sabotage.calls, calls);
+
+  OK(spc_resize_pool(set, 0, 2 * SIZE, 0, 0, &error));
+  sabotage.fail_at = sabotage.calls + 10;
+  assert_false(host_frame(&h, &why));
+  OK(spc_resize_pool(set, 0, SIZE, 0, 0, &error));
+  assert_colour(look(&h, 0).specular, 3, 2, 1, 0.01);
+  strike(&h);
+  assert_int_equal(sabotage.live, 0);
+}
+
+static void what_the_device_lacks_is_named(void **state) {
+  (void)state;
+  sabotage = (saboteur){.hidden = "vkCmdDispatch"};
+  REFUSED(live_a_life(), SPC_ERROR_UNSUPPORTED, "vkCmdDispatch");
+  sabotage = (saboteur){.unsupported = VK_FORMAT_E5B9G9R9_UFLOAT_PACK32, .empty_shaders = true};
+  REFUSED(live_a_life(), SPC_ERROR_UNSUPPORTED, "RGB9E5");
+}
+
+static void bad_descriptors_are_named(void **state) {
+  (void)state;
+  spc_vk *vk;
+  spc_vk_desc vk_desc = spc_vk_default_desc();
+  REFUSED(spc_vk_create(&vk_desc, &vk, &error), SPC_ERROR_ARGUMENT, "get_instance_proc_addr");
+  vk_desc.size += 8;
+  REFUSED(spc_vk_create(&vk_desc, &vk, &error), SPC_ERROR_VERSION, "size");
+
+  spc_vk_probes *probes;
+  spc_vk_probes_desc desc = small_desc(NULL);
+  REFUSED(spc_vk_create_probes(device.specula, &desc, &probes, &error), SPC_ERROR_ARGUMENT, "set");
+  desc.set = make_set(1, 0);
+  desc.cluster_grid[2] = 65;
+  REFUSED(spc_vk_create_probes(device.specula, &desc, &probes, &error), SPC_ERROR_ARGUMENT, "cluster_grid[2] is 65");
+  desc.frames_in_flight = 0;
+  assert_int_equal(spc_vk_create_probes(device.specula, &desc, &probes, NULL), SPC_ERROR_ARGUMENT);
+  assert_null(probes);
+  REFUSED(spc_vk_update(probes, device.commands, &error), SPC_ERROR_ARGUMENT, "null");
+  spc_destroy_set(desc.set);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(each_allocation_fails_in_turn), cmocka_unit_test(a_lost_device_is_an_error),
+      cmocka_unit_test(a_failed_resize_loses_nothing), cmocka_unit_test(what_the_device_lacks_is_named),
+      cmocka_unit_test(bad_descriptors_are_named)};
+  return cmocka_run_group_tests(tests, open_device, close_device);
+}

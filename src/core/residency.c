@@ -61,9 +61,15 @@ void spci_move_eyes(spc_set *set, const spc_frame_desc *frame) {
 }
 
 static double eye_distance(const spc_set *set, const spci_volume *volume) {
-  double least = INFINITY;
-  for (uint32_t i = 0; i < set->eye_count; i++) least = spci_min(least, spci_volume_distance(volume, set->eyes[i]));
-  return least + centre_share * nearest_eye(set, volume->centre);
+  const double to_centre = nearest_eye(set, volume->centre);
+  // An eye beyond this is farther from all of the shape than the nearest eye is from its centre.
+  const double reach = to_centre + volume->extent.x + volume->extent.y + volume->extent.z + volume->radius;
+  double least = to_centre;
+  for (uint32_t i = 0; i < set->eye_count; i++) {
+    const spci_vec between = spci_sub(set->eyes[i], volume->centre);
+    if (spci_dot(between, between) < reach * reach) least = spci_min(least, spci_volume_distance(volume, set->eyes[i]));
+  }
+  return least + centre_share * to_centre;
 }
 
 static double incumbent_key(const spci_slot *slot) {

@@ -51,11 +51,10 @@ class Installed(InstalledTest):
         run("glslangValidator", "-V", f"-I{self.prefix}/include", shader, "-o", self.here / "host.spv")
 
     def test_nothing_installed_refers_to_the_checkout(self):
-        # The sanitizers write the names of source files into what they instrument.
-        texts = [path for path in self.prefix.rglob("*") if path.suffix in (".cmake", ".pc", ".h", ".glsl", ".1")]
-        for path in texts if sanitizer_flags() else filter(os.path.isfile, self.prefix.rglob("*")):
-            for folder in (ROOT, BUILD):
-                self.assertFalse(os.fsencode(f"{folder}/") in path.read_bytes(), f"{path} names {folder}")
+        for path in filter(os.path.isfile, self.prefix.rglob("*")):
+            content = path.read_bytes()
+            if b".debug_info" not in content:  # which has to name the sources
+                self.assertFalse(any(os.fsencode(f"{folder}/") in content for folder in (ROOT, BUILD)), path)
 
     def test_the_command_bakes_and_renders(self):
         specula = self.prefix / "bin/specula"

@@ -51,7 +51,9 @@ static void pack_b10g11r11(const float rgb[3], void *texel) {
 static void unpack_b10g11r11(const void *texel, float rgb[3]) {
   uint32_t bits;
   memcpy(&bits, texel, sizeof bits);
-  unpack_rgba16f((uint16_t[]){(bits & 2047) << 4, (bits >> 11 & 2047) << 4, (uint16_t)(bits >> 22 << 5)}, rgb);
+  unpack_rgba16f(
+      (uint16_t[]){(uint16_t)((bits & 2047) << 4), (uint16_t)((bits >> 11 & 2047) << 4), (uint16_t)(bits >> 22 << 5)},
+      rgb);
 }
 
 static void unpack_r16(const void *texel, float rgb[3]) {

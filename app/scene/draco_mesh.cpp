@@ -18,7 +18,7 @@ namespace {
 bool peek_triangles(draco::DecoderBuffer buffer, uint32_t *triangles) {
   draco::DracoHeader header{};
   if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) return false;
-  buffer.set_bitstream_version(DRACO_BITSTREAM_VERSION(header.version_major, header.version_minor));
+  buffer.set_bitstream_version(uint16_t(DRACO_BITSTREAM_VERSION(header.version_major, header.version_minor)));
   if (buffer.bitstream_version() != DRACO_BITSTREAM_VERSION(2, 2)) return false;
   draco::GeometryMetadata metadata;
   if ((header.flags & METADATA_FLAG_MASK) && !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) {

@@ -139,7 +139,7 @@ static void writing_and_reading_loses_nothing(void **state) {
   baked->files[SPC_PART_RADIANCE] = (probe_file){"a.dds", SPC_FORMAT_BC6H, 64, 5};
   baked->files[SPC_PART_DISTANCE] = (probe_file){.name = "b.ktx2"};
   baked->scale = 4;
-  baked->flipped = true;
+  baked->flip = 2;
   assert_true(probe_list_write("probes.json", &list, &why) && probe_list_read("probes.json", &read, &why));
   assert_int_equal(read.count, 50);
   for (int i = 0; i < 50; i++) {
@@ -147,7 +147,7 @@ static void writing_and_reading_loses_nothing(void **state) {
     assert_string_equal(list.entries[i].name, read.entries[i].name);
   }
   assert_memory_equal(baked->files, read.entries[49].files, sizeof baked->files);
-  assert_true(read.entries[49].scale == 4 && read.entries[49].flipped);
+  assert_true(read.entries[49].scale == 4 && read.entries[49].flip == 2);
   probe_list_free(&list);
   probe_list_free(&read);
 }

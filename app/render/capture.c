@@ -86,6 +86,7 @@ static bool capture_face(renderer *r, VkCommandBuffer commands, const render_pro
   spc_view_desc view = spc_default_view_desc();
   view.face = probes->light ? NULL : face;
   view.parallax = SPC_PARALLAX_SHAPE;
+  if (probes->bounces == 1 && !probes->light) view.max_blend = 0;  // its table is empty anyway
   p.through = face_lens(r, face, 1 + 1.0 / size);
   pass_prepare(&p, probes->light ? probes->light : probes, &view, probes->cull_faces);
   draws_gather(&p, &face->capture_mask);

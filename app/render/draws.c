@@ -63,7 +63,7 @@ static void draw_chunks(const pass *p, const draw_item *item) {
 static void draw_side(const pass *p, const draw_item *item, struct draw_block *block, VkCullModeFlags culled,
                       float depth_scale) {
   block->depth_scale = depth_scale;
-  vkCmdPushConstants(p->commands, p->r->programs.mesh_layout, PUSH_STAGES, 0, sizeof *block, block);
+  vkCmdPushConstants(p->commands, p->r->programs.mesh_layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof *block, block);
   vkCmdSetCullMode(p->commands, culled);
   draw_chunks(p, item);
 }

@@ -9,6 +9,7 @@ layout(location = 2) out uvec2 extra;
 void main() {
   vec4 base = base_colour();
   pack_surface(material_surface(base.rgb), glow, shape, extra);
-  if (draw.depth_scale < 1.0) glow.r = -draw.depth_scale;  // a back has no glow, and is lit where it really is
+  float depth_scale = uintBitsToFloat(v_draw.y);
+  if (depth_scale < 1.0) glow.r = -depth_scale;  // a back has no glow, and is lit where it really is
   if (HAS(FEATURE_CUTOUT) && !is_solid(base.a)) discard;
 }

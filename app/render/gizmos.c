@@ -42,7 +42,7 @@ void gizmos_draw_lines(pass *p, const render_view *view) {
   if (!view->gizmo_count || !pass_bind(p, PROGRAM_LINES, 0)) return;
   for (uint32_t i = 0; i < view->gizmo_count; i++) {
     const struct line_block block = shape_lines(&p->through, &view->gizmos[i]);
-    vkCmdPushConstants(p->commands, p->r->programs.screen_layout, PUSH_STAGES, 0, sizeof block, &block);
+    vkCmdPushConstants(p->commands, p->r->programs.screen_layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof block, &block);
     vkCmdDraw(p->commands, 2 * 3 * (block.colour[3] != 0 ? LINE_SEGMENTS : 4), 1, 0, 0);
   }
 }

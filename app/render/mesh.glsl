@@ -7,10 +7,10 @@ layout(constant_id = CONSTANT_SLOTS) const uint SLOTS = 0u;
 // As scene_slot.
 const int BASE_COLOUR = 0, METAL_ROUGH = 1, NORMAL = 2, OCCLUSION = 3, EMISSIVE = 4, TRANSMISSION = 5;
 
-layout(push_constant) uniform Draw { draw_block draw; };
-
 layout(location = 0) VARYING vec3 v_position;
 layout(location = 1) VARYING vec3 v_normal;
 layout(location = 2) VARYING vec4 v_tangent;
 layout(location = 3) VARYING vec4 v_uv;
 layout(location = 4) VARYING vec4 v_colour;
+// The layers, and the bits of the depth scale.
+layout(location = 5) flat VARYING uvec2 v_draw;

@@ -3,6 +3,8 @@
 #define VARYING out
 #include "render/mesh.glsl"
 
+layout(push_constant) uniform Draw { draw_block draw; };
+
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 tangent;
@@ -18,7 +20,10 @@ void main() {
   gl_Position.z *= draw.depth_scale;
 
   if (SLOTS != 0u) v_uv = uv;
-  if (HAS(FEATURE_SHADING | FEATURE_CUTOUT)) v_colour = colour;
+  if (HAS(FEATURE_SHADING | FEATURE_CUTOUT)) {
+    v_colour = colour;
+    v_draw = uvec2(draw.layers, floatBitsToUint(draw.depth_scale));
+  }
   if (HAS(FEATURE_SHADING)) {
     mat3 rows = mat3(to_eye);
     rows /= length(rows[0]) + length(rows[1]) + length(rows[2]);  // so that no scale overflows below

@@ -203,7 +203,7 @@ static bool make_layout(gpu *g, VkDescriptorSetLayout world, VkDescriptorSetLayo
       .setLayoutCount = 3,
       .pSetLayouts = (VkDescriptorSetLayout[]){world, spc_vk_set_layout(g->specula), last},
       .pushConstantRangeCount = 1,
-      .pPushConstantRanges = &(VkPushConstantRange){PUSH_STAGES, 0, 128}};
+      .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_VERTEX_BIT, 0, 128}};
   return gpu_ok(vkCreatePipelineLayout(g->device, &info, NULL, layout), "making a pipeline layout", why);
 }
 

@@ -23,8 +23,6 @@ typedef enum program {
   PROGRAM_COUNT,
 } program;
 
-#define PUSH_STAGES (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
-
 typedef struct pipeline {
   struct pipeline *next;
   uint32_t constants[CONSTANT_COUNT];

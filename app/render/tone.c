@@ -4,7 +4,6 @@
 
 #include "image/image.h"
 
-static float tone_offset(float least);
 static float tone_compress(float channel, float peak);
 #include "render/tone.glsl"
 
@@ -34,15 +33,14 @@ float tone_auto_exposure(const float *pixels, size_t count, size_t stride) {
     histogram[(size_t)bin]++;
     lit++;
   }
-  return lit > 0 ? 0.27F / exp2f(mean_stops(histogram, 0.3 * lit, 0.92 * lit)) : 1;
+  return lit > 0 ? 0.22F / exp2f(mean_stops(histogram, 0.3 * lit, 0.92 * lit)) : 1;
 }
 
 void tone_to_srgb8(const float *rgb, size_t count, float exposure, uint8_t *srgb) {
   for (size_t i = 0; i < count; i++, rgb += 3, srgb += 3) {
     float c[3];
     for (int k = 0; k < 3; k++) c[k] = fminf(fmaxf(rgb[k] * exposure, 0), 1e9F);
-    const float offset = tone_offset(fminf(c[0], fminf(c[1], c[2])));
-    const float peak = fmaxf(c[0], fmaxf(c[1], c[2])) - offset;
-    for (int k = 0; k < 3; k++) srgb[k] = srgb_byte(tone_compress(c[k] - offset, peak));
+    const float peak = fmaxf(c[0], fmaxf(c[1], c[2]));
+    for (int k = 0; k < 3; k++) srgb[k] = srgb_byte(tone_compress(c[k], peak));
   }
 }

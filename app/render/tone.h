@@ -1,4 +1,4 @@
-// From linear radiance to a display: exposure, and the Khronos PBR Neutral curve.
+// From linear radiance to a display: exposure, and a curve that changes only highlights.
 // Shaders get the same curve from "render/tone.glsl": `vec3 tone_map(vec3 exposed)`, linear in and out.
 #ifndef APP_RENDER_TONE_H
 #define APP_RENDER_TONE_H

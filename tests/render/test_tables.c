@@ -41,8 +41,7 @@ static void the_table_matches_quadrature(void **state) {
 
 static void the_tone_map_keeps_colours_and_survives_anything(void **state) {
   (void)state;
-  // Under white light of 1, a non-metal shows its base colour plus 4%, and the curve gives back the base colour.
-  const float radiance[] = {0.503F + 0.04F, 0.216F + 0.04F, 0.0513F + 0.04F, NAN, -1, 0, INFINITY, 1e30F, 1e30F};
+  const float radiance[] = {0.503F, 0.216F, 0.0513F, NAN, -1, 0, INFINITY, 1e30F, 1e30F};
   uint8_t bytes[9];
   tone_to_srgb8(radiance, 3, 1, bytes);
   assert_memory_equal(bytes, ((uint8_t[]){188, 128, 64, 0, 0, 0, 255, 255, 255}), sizeof bytes);

@@ -1,0 +1,1 @@
+specula_bench(render app_bake)

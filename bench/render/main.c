@@ -1,0 +1,92 @@
+// Time and peak memory of one picture, capture included, for 150,000 triangles and for 1.5 million.
+// Each size runs in a process of its own. The triangles are distinct balls in a sunlit yard.
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "bake/rig.h"
+#include "scene/builder.h"
+
+enum { BALLS_ACROSS = 6, WIDTH = 640, HEIGHT = 360 };
+
+static bool build_yard(uint32_t rings, scene *level, fault *why) {
+  builder b = {0};
+  const uint32_t finishes[] = {builder_material(&b, builder_matte(0.7F, 0.6F, 0.5F)),
+                               builder_material(&b, builder_metal(1, 0.8F, 0.4F, 0.1F))};
+  builder_box(&b, (double[]){-4, -0.1, -4}, (double[]){4, 0, 4}, finishes[0]);
+  for (int x = 0; x < BALLS_ACROSS; x++) {
+    for (int z = 0; z < BALLS_ACROSS; z++) {
+      builder_sphere(&b, (double[]){x - 2.5, 0.4, z - 2.5}, 0.4, rings, finishes[(x + z) % 2]);
+    }
+  }
+  builder_light(&b, (scene_light){.direction = {0.48F, -0.8F, 0.36F}, .intensity = {3, 3, 3}});
+  const spc_probe_desc probe = builder_box_probe((double[]){-4, 0, -4}, (double[]){4, 3, 4});
+  builder_probe(&b, NULL, &probe);
+  return builder_finish(&b, level, why);
+}
+
+static bool draw_yard(uint32_t rings, fault *why) {
+  static float rgb[3 * WIDTH * HEIGHT];
+  const rig_options options = rig_default_options();
+  render_view view = render_default_view();
+  view.camera = scene_look_at((double[]){3, 3, 5}, (double[]){0, 0, 0}, 1);
+  view.width = WIDTH;
+  view.height = HEIGHT;
+  gpu device = {0};
+  scene level = {0};
+  renderer *r = NULL;
+  probe_rig *rig = NULL;
+  const bool ok = gpu_open(&device, NULL, why) && build_yard(rings, &level, why) &&
+                  render_create(&device, &level, &(render_sky){0}, &r, why) &&
+                  rig_capture(&device, r, &level.probes, &options, &rig, why) &&
+                  render_to_host(r, rig_probes(rig), &view, rgb, why);
+  printf("%8llu triangles: ", (unsigned long long)scene_triangle_count(&level));
+  rig_destroy(rig);
+  render_destroy(r);
+  scene_free(&level);
+  gpu_close(&device);
+  return ok;
+}
+
+static double now(void) {
+  struct timespec t;
+  clock_gettime(CLOCK_MONOTONIC, &t);
+  return (double)t.tv_sec + 1e-9 * (double)t.tv_nsec;
+}
+
+static double seconds(struct timeval t) { return (double)t.tv_sec + 1e-6 * (double)t.tv_usec; }
+
+typedef struct cost {
+  double wall, cpu, mib;
+} cost;
+
+static cost measure(uint32_t rings) {
+  fflush(stdout);
+  const double start = now();
+  if (fork() == 0) {
+    fault why;
+    if (draw_yard(rings, &why)) exit(0);
+    fprintf(stderr, "%s\n", why.text);
+    exit(1);
+  }
+  int status = 1;
+  struct rusage used;
+  if (wait3(&status, 0, &used) < 0 || status != 0) exit(1);
+  const cost took = {now() - start, seconds(used.ru_utime) + seconds(used.ru_stime), (double)used.ru_maxrss / 1024};
+  printf("%6.2f s, %6.2f s of CPU, %4.0f MiB\n", took.wall, took.cpu, took.mib);
+  return took;
+}
+
+int main(void) {
+  printf("to fill the driver's shader cache:\n");
+  measure(4);
+  printf("measured:\n");
+  const cost few = measure(33);
+  const cost many = measure(103);
+  printf("ratio: %.1f in time, %.1f in CPU time, %.1f in memory; the limit is 11\n", many.wall / few.wall,
+         many.cpu / few.cpu, many.mib / few.mib);
+  return 0;
+}

@@ -74,8 +74,8 @@ static spc_result check_desc(const spc_vk_desc *desc, spc_error *error) {
 /// Returns the name of a function that is missing, or null.
 static const char *load_functions(spc_vk *vk) {
   const char *missing = NULL;
-#define LOAD(name, address)       \
-  vk->name = (PFN_##name)address; \
+#define LOAD(name, address)         \
+  vk->name = (PFN_##name)(address); \
   if (!vk->name) missing = #name;
 #define FROM_INSTANCE(name) LOAD(name, vk->desc.get_instance_proc_addr(vk->desc.instance, #name))
 #define FROM_DEVICE(name) LOAD(name, vk->vkGetDeviceProcAddr(vk->device, #name))

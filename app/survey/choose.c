@@ -13,13 +13,15 @@
 #define CLIMB_CANDIDATES 16u
 #define FIRST_HEARING 64u
 #define LEAST_CLEARANCE 0.25f
-#define AMPLE_CLEARANCE 0.6f
+#define AMPLE_CLEARANCE 0.4f
 #define TEXEL_ANGLE 0.0125f  // radians, in a 128-pixel face
 #define SHARP_FOOTPRINT 0.12f
 #define USELESS_FOOTPRINT 0.9f
+#define FINE_PENALTY 5.0f  // how much finer the texels must be for a thin thing
 #define CERTAINTY 0.98f
-#define UNSEEN_START 0.8f  // what is left of a probe's chance when it does not see where the ray starts
-#define LEAST_GAIN 0.003f  // of all the weight, in a level of up to USUAL_AREA
+#define GOOD_ENOUGH 0.03f   // a chance of failure that asks for no more probes
+#define UNSEEN_START 0.65f  // what is left of a probe's chance when it does not see where the ray starts
+#define LEAST_GAIN 0.003f   // of all the weight, in a level of up to USUAL_AREA
 #define USUAL_AREA 150.0f
 
 typedef struct candidate {
@@ -45,6 +47,7 @@ static float chance(const rays *r, uint32_t layers, vec3s capture, const need *o
   if (height <= 0) return 0;
   // The length of surface that one texel spans, or the rough equal for light that needs no detail.
   float footprint = TEXEL_ANGLE * (of->traced ? glms_vec3_norm2(back) / height : 2 * glms_vec3_norm(back));
+  if (of->fine) footprint *= FINE_PENALTY;
   float sharp = glm_clamp_zo((USELESS_FOOTPRINT - footprint) / (USELESS_FOOTPRINT - SHARP_FOOTPRINT));
   ray_rules rules = RAYS_CAPTURED(layers);
   if (sharp == 0 || !rays_clear(r, rules, capture, of->target)) return 0;
@@ -71,14 +74,18 @@ static void count_out(chooser *c, const uint8_t *held) {
   for (uint32_t i = 0; i < c->n->count; i++) c->unmet[i] /= 1 - (float)held[i] / 255;
 }
 
+static float want(const chooser *c, uint32_t index) {
+  return c->n->items[index].weight * fmaxf(c->unmet[index] - GOOD_ENOUGH, 1e-6f);
+}
+
 static void draw_jury(chooser *c) {
   c->total = 0;
-  for (uint32_t i = 0; i < c->n->count; i++) c->total += c->n->items[i].weight * c->unmet[i];
+  for (uint32_t i = 0; i < c->n->count; i++) c->total += want(c, i);
   dice d = dice_seed(DICE_JURIES, c->round++);
   double passed = dice_between(&d, 0, 1);
   uint32_t drawn = 0;
   for (uint32_t i = 0; i < c->n->count; i++) {
-    passed += JURY * c->n->items[i].weight * c->unmet[i] / c->total;
+    passed += JURY * want(c, i) / c->total;
     while (drawn < JURY && (drawn + 1 <= passed || i + 1 == c->n->count)) c->jury[drawn++] = &c->n->items[i];
   }
 }

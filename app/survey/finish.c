@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #define MATTE_GLOSS 0.02f
+#define OPAQUE_ALPHA 0.99f  // as in the renderer
 
 const scene_material *finish_material(const scene *level, uint32_t instance) {
   return &level->materials[level->instances[instance].material];
@@ -42,6 +43,11 @@ float finish_alpha(const scene *level, const facet *at) {
                               corner(level, at, 2)->colour[3]);
   return painted * finish_material(level, at->instance)->base_colour[3] *
          channel_at(level, at, SCENE_SLOT_BASE_COLOUR, 3);
+}
+
+bool finish_is_clear(const scene *level, const facet *at) {
+  const scene_material *material = finish_material(level, at->instance);
+  return scene_is_glass(material) && (material->transmission > 0 || finish_alpha(level, at) < OPAQUE_ALPHA);
 }
 
 float finish_gloss(const scene *level, const facet *at) {

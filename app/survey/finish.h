@@ -14,6 +14,9 @@ const scene_material *finish_material(const scene *level, uint32_t instance);
 
 float finish_alpha(const scene *level, const facet *at);
 
+/// True for glass, except where a blended material is as good as opaque.
+bool finish_is_clear(const scene *level, const facet *at);
+
 /// How much a wrong reflection would show here: 1 on a metal mirror, 0.5 on a polished non-metal,
 /// 0.01 on a matte one, and 0 on an unlit surface.
 float finish_gloss(const scene *level, const facet *at);

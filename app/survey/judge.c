@@ -16,8 +16,10 @@ static bool make_kernels(judge *j, fault *why) {
       !gpu_create_buffer(g, BATCH * sizeof(lookup_answer), usage, GPU_HOST, &j->answers, why))
     return false;
   gpu_binding bindings[] = {gpu_storage_buffer(&j->questions), gpu_storage_buffer(&j->answers)};
-  spc_pool_info second = {.size = sizeof second};
-  uint32_t pools = spc_get_pool(rig_probes(j->subject->rig)->set, 1, &second, NULL) == SPC_OK ? SPC_MAX_POOLS : 1;
+  spc_pool_info pool = {.size = sizeof pool};
+  uint32_t pools = 0, records = 0;
+  for (; spc_get_pool(rig_probes(j->subject->rig)->set, pools, &pool, NULL) == SPC_OK; pools++)
+    records += pool.max_resident;
   for (uint32_t mode = 0; mode < JUDGE_MODES; mode++) {
     gpu_kernel_desc desc = {.spirv = lookup_comp_spv,
                             .spirv_bytes = sizeof lookup_comp_spv,
@@ -25,8 +27,8 @@ static bool make_kernels(judge *j, fault *why) {
                             .binding_count = 2,
                             .probes = true,
                             .push_bytes = sizeof(uint32_t),
-                            .constants = (uint32_t[]){pools, mode},
-                            .constant_count = 2};
+                            .constants = (uint32_t[]){pools, mode, records <= SPC_SMALL_TABLE_RECORDS},
+                            .constant_count = 3};
     if (!gpu_create_kernel(g, &desc, &j->kernels[mode], why)) return false;
   }
   return true;

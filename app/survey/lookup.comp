@@ -4,8 +4,10 @@
 
 layout(constant_id = 0) const uint POOLS = 1u;
 layout(constant_id = 1) const uint PARALLAX = 2u;
+layout(constant_id = 2) const bool SMALL_TABLE = false;
 
 #define SPC_SET 1
+#define SPC_SMALL_TABLE SMALL_TABLE
 #define SPC_POOLS POOLS
 #define SPC_MAX_PARALLAX PARALLAX
 #include "specula/specula.glsl"

@@ -8,19 +8,33 @@
 #define FEWEST_GLANCES 96000u
 #define MOST_GLANCES 1000000u
 #define GLANCES_PER_NEED 4
+#define FINE_DETAIL 0.04f  // metres
 #define DIFFUSE_SHARE 0.1f
+
+/// True if the surface falls away within FINE_DETAIL on either side of the hit, along a random line.
+static bool is_fine(const rays *r, const ray_hit *hit, dice *d) {
+  vec3s sideways = glms_vec3_normalize(glms_vec3_cross(hit->normal, dice_direction(d)));
+  for (int side = -1; side <= 1; side += 2) {
+    vec3s beside = along(hit->point, sideways, (float)side * FINE_DETAIL);
+    vec3s above = along(beside, hit->normal, FINE_DETAIL), below = along(beside, hit->normal, -FINE_DETAIL);
+    // In a concave corner the side point is behind the other wall, which is no loss of detail.
+    if (rays_clear(r, RAYS_BODIES, above, below) && rays_clear(r, RAYS_BODIES, rays_lift(hit), above)) return true;
+  }
+  return false;
+}
 
 /// A light sighting becomes a need only by chance, and then weighs `least`. Otherwise its weight is 0.
 static need need_of(const rays *r, const sighting *from, float diffuse_weight, float least, dice d) {
   float specular_weight = (1 - DIFFUSE_SHARE) * from->seen.gloss, weight = specular_weight + diffuse_weight;
   if (dice_between(&d, 0, least) >= weight) return (need){0};
   vec3s surface = rays_lift(&from->seen.surface);
-  need made = {surface, surface, from->seen.surface.normal, from->eye, fmaxf(weight, least), false};
+  need made = {surface, surface, from->seen.surface.normal, from->eye, fmaxf(weight, least), false, false};
   ray_hit reflected;
   made.traced = dice_between(&d, 0, weight) < specular_weight && glance_reflect(r, &from->seen, &reflected);
   if (made.traced) {
     made.target = rays_lift(&reflected);
     made.normal = reflected.normal;
+    made.fine = is_fine(r, &reflected, &d);
   }
   return made;
 }

@@ -12,6 +12,7 @@ typedef struct need {
   vec3s normal;  ///< at the target
   vec3s eye;
   float weight;  ///< they sum to 1
+  bool fine;     ///< the target is thin, or near an edge, so only small texels resolve it
   bool traced;   ///< the target is not the surface
 } need;
 

@@ -53,7 +53,7 @@ static bool stops(const ray_context *context, const struct RTCRay *ray, const st
   const scene_material *material = finish_material(level, at.instance);
   if (rules->only && rules->only != at.instance + 1) return false;
   if (rules->layers && !(rules->layers & level->instances[at.instance].layers)) return false;
-  if (!rules->glass && scene_is_glass(material)) return false;
+  if (!rules->glass && finish_is_clear(level, &at)) return false;
   bool reversed = ray->dir_x * hit->Ng_x + ray->dir_y * hit->Ng_y + ray->dir_z * hit->Ng_z > 0;
   if (reversed && !rules->backs && !material->double_sided) return false;
   return material->alpha != SCENE_ALPHA_MASK || finish_alpha(level, &at) >= material->alpha_cutoff;

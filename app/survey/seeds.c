@@ -5,6 +5,12 @@
 #define LOWEST_ROOM 1.7f
 #define HIGHEST_ROOM 60.0f
 #define USUAL_ROOM 3.0f
+#define BACKDROP 25  // times the size of what stands before it
+
+typedef struct sources {
+  uint32_t backdrop;  ///< an instance that yields no seeds
+  bool flat_too;
+} sources;
 
 /// Twice the area that the triangle shows to the horizon, or in all if `flat_too`.
 static float shown_area(const vec3s corners[3], bool flat_too) {
@@ -17,22 +23,37 @@ static uint32_t triangles_in(const rays *r, uint32_t instance) {
   return r->level->meshes[r->level->instances[instance].mesh].index_count / 3;
 }
 
-static double instance_area(const rays *r, uint32_t instance, bool flat_too) {
+static double height_of(const aabb *box) { return box->high[1] - box->low[1]; }
+
+/// The tallest instance, if it dwarfs all the rest together, as a sky dome does; else UINT32_MAX.
+static uint32_t find_backdrop(const scene *level) {
+  uint32_t tallest = 0;
+  for (uint32_t i = 0; i < level->instance_count; i++)
+    if (height_of(&level->instances[i].bounds) > height_of(&level->instances[tallest].bounds)) tallest = i;
+  aabb rest = aabb_empty();
+  for (uint32_t i = 0; i < level->instance_count; i++)
+    if (i != tallest && height_of(&level->instances[i].bounds) > 0) aabb_add_box(&rest, &level->instances[i].bounds);
+  return !aabb_is_empty(&rest) && height_of(&level->instances[tallest].bounds) > BACKDROP * height_of(&rest)
+             ? tallest
+             : UINT32_MAX;
+}
+
+static double instance_area(const rays *r, uint32_t instance, sources from) {
   double area = 0;
-  for (uint32_t t = 0; t < triangles_in(r, instance); t++) {
+  for (uint32_t t = 0; instance != from.backdrop && t < triangles_in(r, instance); t++) {
     vec3s corners[3];
     rays_triangle(r, instance, t, corners);
-    area += shown_area(corners, flat_too);
+    area += shown_area(corners, from.flat_too);
   }
   return area;
 }
 
-/// Seeds go by the fourth root of an instance's area, so a sky dome does not take them all.
+/// Seeds go by the fourth root of an instance's area, so that small rooms get some.
 static double instance_share(double area) { return sqrt(sqrt(area)); }
 
-static double total_share(const rays *r, bool flat_too) {
+static double total_share(const rays *r, sources from) {
   double total = 0;
-  for (uint32_t i = 0; i < r->level->instance_count; i++) total += instance_share(instance_area(r, i, flat_too));
+  for (uint32_t i = 0; i < r->level->instance_count; i++) total += instance_share(instance_area(r, i, from));
   return total;
 }
 
@@ -49,17 +70,20 @@ static vec3s step_off(const rays *r, uint32_t instance, const vec3s corners[3], 
 }
 
 uint32_t seeds_scatter(const rays *r, float reach, vec3s *seeds, uint32_t count) {
-  double total = total_share(r, false);
-  bool flat_too = total == 0;
-  if (flat_too) total = total_share(r, true);
+  sources from = {find_backdrop(r->level), false};
+  double total = total_share(r, from);
+  if (total == 0) {
+    from = (sources){UINT32_MAX, true};
+    total = total_share(r, from);
+  }
   double passed = 0.5;
   uint32_t made = 0;
   for (uint32_t i = 0; i < r->level->instance_count; i++) {
-    double area = instance_area(r, i, flat_too);
+    double area = instance_area(r, i, from);
     for (uint32_t t = 0; area > 0 && t < triangles_in(r, i); t++) {
       vec3s corners[3];
       rays_triangle(r, i, t, corners);
-      passed += count * instance_share(area) / total * shown_area(corners, flat_too) / area;
+      passed += count * instance_share(area) / total * shown_area(corners, from.flat_too) / area;
       for (; made < count && made + 1 <= passed; made++)
         seeds[made] = step_off(r, i, corners, reach, dice_seed(DICE_SEEDS, made));
     }
@@ -78,7 +102,7 @@ static float height_around(const rays *r, vec3s point) {
     rises[count++] = hit.point.y - point.y;
   }
   if (count < GAUGE_RAYS / 8) return 0;
-  float backdrop = 30 * quantile(sorted, count, 0.25f), low = 0, high = 0;
+  float backdrop = BACKDROP * quantile(sorted, count, 0.25f), low = 0, high = 0;
   for (uint32_t i = 0; i < count; i++) {
     if (distances[i] > backdrop) continue;
     low = fminf(low, rises[i]);

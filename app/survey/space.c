@@ -72,7 +72,11 @@ static bool is_above_floor(const space *s, const spot *at, vec3s point) {
 
 static bool is_in_view(const space *s, const spot *at, vec3s point) {
   float rise = point.y - at->eye.y;
-  return rise > -SPACE_EYE_HEIGHT && rise < (at->roofed ? 6 : 1) && rays_clear(s->r, RAYS_BODIES, at->eye, point);
+  if (rise < -SPACE_EYE_HEIGHT || rise > (at->roofed ? 6 : 1)) return false;
+  // One line could slip through a crack. These cannot all.
+  for (uint32_t i = 0; i < 4; i++)
+    if (!rays_clear(s->r, RAYS_BODIES, at->eye, along(point, spiral_direction(i, 4), 0.2f))) return false;
+  return true;
 }
 
 bool space_holds(const space *s, vec3s point) { return any_beside(s, point, is_in_view); }

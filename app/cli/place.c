@@ -42,7 +42,7 @@ static bool place_and_write(const place_options *options, const scene *level, pr
   if (!place_warn_buried(level, probes, why) || !place_probes(level, options->max_probes, probes, why) ||
       !probe_list_write(options->output, probes, why))
     return false;
-  if (!probes->count) fault_warn("no surface in the scene can be seen from open air, so it gets no probes");
+  if (!probes->count) fault_warn("the scene reflects next to nothing but the sky, so it needs no probes");
   printf("%s: %u placed, %u kept\n", options->output, probes->count - kept, kept);
   return true;
 }

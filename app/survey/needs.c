@@ -48,8 +48,9 @@ static void fill(const space *s, sighting *sightings, uint32_t count, needs *n) 
     n->items[i] =
         need_of(s->r, &sightings[i], DIFFUSE_SHARE / (float)n->surface_count, least, dice_seed(DICE_THINNING, i));
   }
+  // In the open, a surface that reflects the sky is right with no probe.
   for (uint32_t i = 0; i < n->surface_count; i++)
-    if (n->items[i].weight > 0) n->items[n->count++] = n->items[i];
+    if (n->items[i].weight > 0 && (n->items[i].traced || !s->outdoors)) n->items[n->count++] = n->items[i];
 }
 
 bool needs_gather(const space *s, uint32_t probes, needs *n, fault *why) {

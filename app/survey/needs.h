@@ -11,7 +11,7 @@ typedef struct need {
   vec3s target;
   vec3s normal;  ///< at the target
   vec3s eye;
-  float weight;  ///< they sum to 1
+  float weight;  ///< its share of all that is seen
   bool fine;     ///< the target is thin, or near an edge, so only small texels resolve it
   bool traced;   ///< the target is not the surface
 } need;

@@ -8,6 +8,7 @@
 #include "survey/solid.h"
 
 #define SEEDS 4096
+#define OUTDOOR_SEEDS 1024
 #define MOST_SPOTS 16384u  // a larger level gets a coarser lattice
 #define BUCKETS 32768u
 #define FIRST_CELL 0.5f
@@ -125,9 +126,9 @@ static bool stand(const rays *r, vec3s point, spot *at) {
   *at = (spot){.eye = point};
   at->eye.y = floor_under(r, point) + SPACE_EYE_HEIGHT;
   if (isnan(at->eye.y) || !rays_clear(r, RAYS_BODIES, point, at->eye)) return false;
-  at->headroom = rays_distance(r, RAYS_BODIES, at->eye, UPWARDS, HORIZON_REACH);
-  at->roofed = at->headroom < HORIZON_REACH;
-  return at->headroom > 0.2f;
+  float headroom = rays_distance(r, RAYS_BODIES, at->eye, UPWARDS, HORIZON_REACH);
+  at->roofed = headroom < HORIZON_REACH;
+  return headroom > 0.2f;
 }
 
 // Regions
@@ -225,9 +226,12 @@ static void keep_interiors(space *s, const region *regions) {
 static void surround_objects(space *s, const vec3s *seeds, uint32_t count) {
   s->outdoors = true;
   s->cell = 4 * FIRST_CELL;
-  for (uint32_t i = 0; i < count; i++)
-    if (solid_clearance(s->r, seeds[i], 0.1f) >= 0.1f && !solid_buries(s->r, seeds[i]))
-      add_spot(s, (spot){.eye = seeds[i], .headroom = 1});
+  for (uint32_t i = 0; i < count; i++) {
+    // Every other eye is raised, to see the tops of things.
+    float rise = i % 2 ? rays_distance(s->r, RAYS_BODIES, seeds[i], UPWARDS, 2 * SPACE_EYE_HEIGHT) / 2 : 0;
+    vec3s eye = along(seeds[i], UPWARDS, rise);
+    if (solid_clearance(s->r, eye, 0.15f) >= 0.15f && !solid_buries(s->r, eye)) add_spot(s, (spot){.eye = eye});
+  }
 }
 
 bool space_find(const rays *r, space *s, fault *why) {
@@ -241,7 +245,7 @@ bool space_find(const rays *r, space *s, fault *why) {
     measure_regions(s, regions);
     judge_regions(regions, count);
     keep_interiors(s, regions);
-    if (!s->count) surround_objects(s, seeds, count);
+    if (!s->count) surround_objects(s, seeds, seeds_scatter(r, 2, seeds, OUTDOOR_SEEDS));
   } else {
     space_free(s);
   }

@@ -9,7 +9,6 @@
 
 typedef struct spot {
   vec3s eye;
-  float headroom;   ///< above the eye
   float enclosure;  ///< the share of the horizon that walls close
   bool roofed;
   bool roomy;  ///< wide enough for a person

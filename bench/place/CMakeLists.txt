@@ -1,0 +1,1 @@
+specula_bench(place app_survey)

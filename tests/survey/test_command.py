@@ -1,0 +1,141 @@
+"""`place` and `check` as a user runs them."""
+
+import json
+import sys
+import unittest
+from html.parser import HTMLParser
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "cli"))
+import levels
+from command import PAINTED_ROOM, CommandTest
+
+QUICK = ["--face-size", "64", "--viewpoints", "6", "--size", "48x27"]
+HOSTILE = "<script>alert(1)</script>\"'&amp;"
+LOW, HIGH = np.array([-2, 0, -2]), np.array([2, 3, 2])
+
+
+def leave_room(start, directions):
+    exits = (np.where(directions > 0, HIGH, LOW) - start) / directions
+    return start + exits.min(1, keepdims=True) * directions, exits.argmin(1)
+
+
+def share_right_without_parallax(eye, target, capture, tolerance, width=48, height=32):
+    """The empty room's score, in closed form."""
+    forward = np.subtract(target, eye) / np.linalg.norm(np.subtract(target, eye))
+    right = np.cross(forward, (0, 1, 0)) / np.hypot(forward[0], forward[2])
+    x, y = np.meshgrid(np.arange(width) + 0.5 - width / 2, height / 2 - np.arange(height) - 0.5)
+    across = x.reshape(-1, 1) * right + y.reshape(-1, 1) * np.cross(right, forward)
+    rays = forward + across * 2 * np.tan(np.radians(30)) / height
+    points, axes = leave_room(np.array(eye), rays)
+    floor = (axes == 1) & (rays[:, 1] < 0)
+    bounces = rays[floor] * (1, -1, 1)
+    errors = leave_room(points[floor], bounces)[0] - leave_room(np.array(capture), bounces)[0]
+    return 100 * np.mean(np.linalg.norm(errors, axis=1) < tolerance)
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.sources, self.text = [], [], ""
+        self.feed(path.read_text())
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+        self.sources += [value for name, value in attrs if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+class Place(CommandTest):
+    def place(self, *options, scene="room.gltf"):
+        self.succeed("place", scene, "-o", "placed.json", *options)
+        return json.loads((self.here / "placed.json").read_text())["probes"]
+
+    def test_the_same_input_gives_the_same_file(self):
+        self.succeed("place", "room.gltf", "-o", "a.json", env={"OMP_NUM_THREADS": "1"})
+        self.succeed("place", "room.gltf", "-o", "b.json", env={"OMP_NUM_THREADS": "3"})
+        self.assertEqual((self.here / "a.json").read_bytes(), (self.here / "b.json").read_bytes())
+
+    def test_an_artists_probes_come_from_the_scene_or_a_file(self):
+        document = levels.gltf(PAINTED_ROOM + levels.room(4.4, levels.MIRROR, [levels.MATTE] * 5))
+        document["scenes"][0]["nodes"].append(len(document["nodes"]))
+        node = {"name": "mine", "translation": [0, 1.5, 0], "scale": [2, 1.5, 2], "extras": {"specula_probe": "box"}}
+        document["nodes"].append(node)
+        levels.write_json(self.here / "two.gltf", document)
+        for keep, names in [("scene", ["mine", "auto 1"]), ("room.json", ["room", "auto 1"]), ("none", ["auto 1", "auto 2"])]:
+            self.assertEqual([probe["name"] for probe in self.place("--keep", keep, scene="two.gltf")], names)
+
+    def test_refusals(self):
+        levels.write_probes(self.here / "two.json", [levels.room_probe(0)] * 2)
+        self.refuse(["place", "room.gltf"], "-o", status=2)
+        self.refuse(["place", "room.gltf", "-o", "out.json", "--keep", "two.json", "--max-probes", 1], "--max-probes")
+        self.refuse(["place", "absent.gltf", "-o", "out.json"], "absent.gltf")
+
+
+class Check(CommandTest):
+    def check(self, *options, scene="room.gltf", probes="room.json"):
+        return json.loads(self.succeed("check", scene, "--probes", probes, *QUICK, "--json", *options)[0])
+
+    def test_scores_match_the_closed_form(self):
+        view = ["--eye=1,1.6,1.5", "--target=-0.4,0,-0.7", "--size", "48x32", "--tolerance", 1.2]
+        result = self.check(*view)
+        expected = share_right_without_parallax((1, 1.6, 1.5), (-0.4, 0, -0.7), (0, 1.5, 0), 1.2)
+        self.assertTrue(5 < expected < 95, expected)
+        self.assertAlmostEqual(result["score"]["none"], expected, delta=0.5)
+        self.assertEqual((result["score"]["shape"], result["seen"], result["uncovered"]), (100, 100, 0))
+        self.assertGreater(result["score"]["distance"], 99)
+        self.assertGreater(result["memory"]["total_bytes"], 6 * 64 * 64 * 8)
+
+    def test_placed_probes_beat_box_projection_in_a_furnished_room_far_away(self):
+        furniture = [((-0.3, 0, -0.3), (0.3, 3, 0.3), levels.MATTE), ((1, 0, -2), (2, 0.8, 0), levels.MATTE)]
+        far = [(np.add(a, 1e9).tolist(), np.add(b, 1e9).tolist(), m) for a, b, m in PAINTED_ROOM + furniture]
+        levels.write_json(self.here / "far.gltf", levels.gltf(far))
+        result = self.check("--max-probes", 4, scene="far.gltf", probes="auto")
+        self.assertGreater(result["score"]["distance"], 93)
+        self.assertLess(result["score"]["shape"], 85)
+        self.assertFalse(any(probe["buried"] for probe in result["probes"]))
+
+    def test_uncovered_surface_and_the_minimum_score(self):
+        levels.write_json(self.here / "two.gltf", levels.gltf(PAINTED_ROOM + levels.room(8, levels.MIRROR, [levels.MATTE] * 5)))
+        process = self.start("check", "two.gltf", "--probes", "room.json", *QUICK, "--json", "--min-score", 90)
+        out, err = process.communicate()
+        self.assertEqual(process.returncode, 1)
+        self.assertIn("--min-score", err)
+        self.assertAlmostEqual(json.loads(out)["uncovered"], 50, delta=8)
+
+    def test_with_no_probes_every_indoor_reflection_is_wrong(self):
+        result = self.check(probes="none")
+        self.assertEqual((result["score"]["distance"], result["uncovered"], result["memory"]["total_bytes"]), (0, 100, 0))
+
+    def test_the_report_names_bad_probes_and_keeps_names_as_text(self):
+        storeys = [(np.add(a, (0, y, 0)).tolist(), np.add(b, (0, y, 0)).tolist(), m) for y in (0, 3.4) for a, b, m in PAINTED_ROOM]
+        document = levels.gltf(storeys)
+        document["cameras"] = [{"type": "perspective", "perspective": {"yfov": 1.5, "znear": 0.1}}]
+        document["scenes"][0]["nodes"].append(len(document["nodes"]))
+        document["nodes"].append({"name": "camera" + HOSTILE, "camera": 0, "translation": [0, 1, 1.5]})
+        levels.write_json(self.here / "<b>.gltf", document)
+        twins = [levels.room_probe(0, name="probe" + HOSTILE), levels.room_probe(0, name="twin")]
+        levels.write_probes(self.here / "bad.json", [*twins, levels.room_probe(0, name="walled", capture_position=[2.1, 1, 0])])
+
+        result = self.check("-o", "report.html", "--viewpoints", 0, "--bounces", 1, "--min-score", 90, scene="<b>.gltf", probes="bad.json")
+        flags = [(probe["buried"], probe["adds_nothing"]) for probe in result["probes"]]
+        self.assertEqual(flags, [(False, False), (False, True), (True, True)])
+        page = Page(self.here / "report.html")
+        self.assertFalse({"script", "b", "link"} & set(page.tags))
+        self.assertEqual(page.tags.count("svg"), 2)
+        self.assertEqual([source[:22] for source in page.sources], ["data:image/png;base64,"] * 2)
+        for text in ("<b>.gltf", "probe" + HOSTILE, "camera" + HOSTILE, "buried in a solid"):
+            self.assertIn(text, page.text)
+
+    def test_refusals(self):
+        self.refuse(["check", "room.gltf", "--eye", "0,1,0"], "--target", status=2)
+        self.refuse(["check", "room.gltf", "--min-score", 101], "--min-score", status=2)
+        self.refuse(["check", "room.gltf", "-o", "absent/report.html"], "absent")
+
+
+if __name__ == "__main__":
+    unittest.main()

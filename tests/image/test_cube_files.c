@@ -58,6 +58,7 @@ static void assert_refused(bytes stored, const char *cause) {
 }
 
 static void every_container_keeps_every_bit(void **state) {
+  (void)state;
   const uint32_t shapes[][2] = {{1, 1}, {8, 1}, {8, 2}, {16, 5}, {128, 3}};
   for (size_t i = 0; i < 5 * sizeof FORMATS / sizeof *FORMATS; i++) {
     cube_file file = noise(FORMATS[i / 5], shapes[i % 5][0], shapes[i % 5][1]);
@@ -73,6 +74,7 @@ static void every_container_keeps_every_bit(void **state) {
 }
 
 static void a_file_cut_at_any_byte_is_refused(void **state) {
+  (void)state;
   cube_file file = noise(SPC_FORMAT_RGBA16F, 4, 2);
   for (int way = 0; way < 4; way++) {
     bytes whole = encode(&file, way % 3, way == 3);
@@ -99,6 +101,7 @@ enum {
 };
 
 static void a_dds_says_one_cube_and_six_is_forgiven(void **state) {
+  (void)state;
   cube_file file = noise(SPC_FORMAT_RGBA16F, 8, 2);
   bytes dds = encode(&file, CUBE_DDS, false);
   assert_memory_equal(dds.data + DDS_ARRAY, "\1\0\0\0", 4);
@@ -111,6 +114,7 @@ static void a_dds_says_one_cube_and_six_is_forgiven(void **state) {
 }
 
 static void a_dds_with_the_older_header_is_the_same(void **state) {
+  (void)state;
   cube_file file = noise(SPC_FORMAT_RGBA16F, 8, 2);
   bytes dds = encode(&file, CUBE_DDS, false);
   put_word(dds, DDS_FOUR_CC, 113);
@@ -122,6 +126,7 @@ static void a_dds_with_the_older_header_is_the_same(void **state) {
 }
 
 static void a_bad_dds_header_names_its_cause(void **state) {
+  (void)state;
   const struct {
     uint32_t offset, word;
     const char *cause;
@@ -142,6 +147,7 @@ static void a_bad_dds_header_names_its_cause(void **state) {
 }
 
 static void a_newer_version_is_refused(void **state) {
+  (void)state;
   cube_file file = noise(SPC_FORMAT_RGBA16F, 8, 2);
   fault why;
   assert_done(cube_file_set(&file, SPC_KEY_VERSION, "1", &why), why);
@@ -155,6 +161,7 @@ static void a_newer_version_is_refused(void **state) {
 }
 
 static void a_small_ktx2_cannot_ask_for_unbounded_memory(void **state) {
+  (void)state;
   spc_ktx2 image = spc_default_ktx2();
   image.format = SPC_FORMAT_RGBA32F;
   image.width = image.height = 4096;
@@ -188,6 +195,7 @@ static void check_room(spc_format format, double precision, bool hot, float scal
 }
 
 static void a_room_keeps_its_grey_beside_a_hot_texel(void **state) {
+  (void)state;
   const double precisions[] = {0x1p-11, 0, 0x1p-9, 0x1p-6};
   for (int i = 0; i < 4; i++) {
     check_room(FORMATS[i], precisions[i], false, 1);
@@ -199,6 +207,7 @@ static void a_room_keeps_its_grey_beside_a_hot_texel(void **state) {
 
 // By hand, from the Vulkan specification.
 static void packed_formats_have_the_specified_bits(void **state) {
+  (void)state;
   const struct {
     spc_format format;
     float rgb[3];
@@ -228,6 +237,7 @@ static double x_negated(const double d[3]) { return slope((double[]){-d[0], d[1]
 static double yz_swapped(const double d[3]) { return slope((double[]){d[0], d[2], d[1]}); }
 
 static void a_flipped_cube_answers_mirrored_directions(void **state) {
+  (void)state;
   sky_function *const expected[] = {slope, z_negated, x_negated, yz_swapped};
   float_cube cube = paint_cube(5, slope), flipped;
   for (cube_mirror mirror = CUBE_MIRROR_NONE; mirror <= CUBE_MIRROR_YZ; mirror++) {

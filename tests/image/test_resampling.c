@@ -31,6 +31,7 @@ static double resampling_error(uint32_t width, uint32_t height, uint32_t size, s
 }
 
 static void a_constant_sky_stays_constant(void **state) {
+  (void)state;
   const uint32_t shapes[][3] = {{2, 1, 8},    {4, 2, 32},     {6, 3, 2},     {10, 5, 64},
                                 {64, 32, 16}, {201, 100, 32}, {250, 125, 8}, {512, 256, 8}};
   for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
@@ -39,12 +40,14 @@ static void a_constant_sky_stays_constant(void **state) {
 }
 
 static void every_direction_keeps_its_light(void **state) {
+  (void)state;
   assert_true(resampling_error(512, 256, 32, slope) < 0.002);
   assert_true(resampling_error(301, 150, 64, slope) < 0.002);
 }
 
 // Nearest pixels would be out by 0.1 here, and a clamped pole by as much.
 static void magnifying_is_smooth_at_the_poles_too(void **state) {
+  (void)state;
   assert_true(resampling_error(32, 16, 128, slope) < 0.02);
 }
 
@@ -63,6 +66,7 @@ static void check_sun(float_image *panorama, uint32_t x, uint32_t y, uint32_t si
 }
 
 static void one_bright_pixel_keeps_its_light_anywhere(void **state) {
+  (void)state;
   const uint32_t shapes[][2] = {{1024, 16}, {256, 32}, {250, 64}, {128, 32}, {64, 64}};
   uint64_t seed = 1;
   for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
@@ -79,6 +83,7 @@ static void one_bright_pixel_keeps_its_light_anywhere(void **state) {
 }
 
 static void a_huge_pixel_stays_in_the_texels_that_it_touches(void **state) {
+  (void)state;
   float_image panorama = paint_panorama(512, 256, grey);
   panorama.rgb[3 * (40 * 512 + 100)] = 1e30f;
   float_cube cube = to_cube(&panorama, 16);
@@ -90,6 +95,7 @@ static void a_huge_pixel_stays_in_the_texels_that_it_touches(void **state) {
 }
 
 static void resizing_a_cube_keeps_a_texels_light(void **state) {
+  (void)state;
   const uint32_t sizes[][2] = {{64, 8}, {50, 16}, {33, 32}, {32, 64}, {48, 64}};
   uint64_t seed = 2;
   for (int i = 0; i < 40; i++) {
@@ -104,6 +110,7 @@ static void resizing_a_cube_keeps_a_texels_light(void **state) {
 }
 
 static void magnifying_a_cube_leaves_no_blocks_or_seams(void **state) {
+  (void)state;
   float_cube source = paint_cube(8, slope), cube = resized(&source, 64);
   assert_true(worst_error(&cube, slope) < 0.04);  // nearest texels: 0.14
   float_cube_free(&cube);
@@ -114,6 +121,7 @@ static double quadratic(const double d[3]) { return slope(d) + 0.6 * d[0] * d[1]
 
 // Each term of the sky is a multiple of a harmonic, whose constant is in any table.
 static void harmonics_match_the_closed_form(void **state) {
+  (void)state;
   const double expected[HARMONIC_COUNT] = {(2 + 1.0 / 3) / 0.282095,
                                            0.3 / 0.488603,
                                            -0.5 / 0.488603,

@@ -86,8 +86,6 @@ static void draw(const pass *p, const draw_item *item, struct draw_block *block,
 
 static bool start_drawing(pass *p, program which, uint32_t features, struct draw_block *block) {
   if (!pass_bind(p, which, features)) return false;
-  vkCmdBindVertexBuffers(p->commands, 0, 1, &p->r->shapes.vertices.buffer, &(VkDeviceSize){0});
-  vkCmdBindIndexBuffer(p->commands, p->r->shapes.indices.buffer, 0, VK_INDEX_TYPE_UINT32);
   double rows[4][4];
   lens_clip_rows(&p->through, rows);
   for (int i = 0; i < 16; i++) block->to_clip[i / 4][i % 4] = (float)rows[i / 4][i % 4];

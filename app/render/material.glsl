@@ -18,11 +18,7 @@ vec2 slot_uv(int slot) {
 
 #define TEXEL(slot, map) (USES(slot) ? texture(map, slot_uv(slot)) : vec4(1))
 
-// 1, unknown to the compiler. Where a uniform could switch off most of a shader, as a rough or unlit
-// material does the tracer, lavapipe 22 compiles the shader again for every draw and never frees it.
-uint varying_one() { return min(v_draw.y, 1u); }
-
-bool material_is(uint flag) { return (material.flags * varying_one() & flag) != 0u; }
+bool material_is(uint flag) { return (material.flags & flag) != 0u; }
 
 vec4 base_colour() { return material.base * v_colour * TEXEL(BASE_COLOUR, base_colour_map); }
 
@@ -61,7 +57,7 @@ Surface material_surface(vec3 base) {
   s.lit = material_is(MATERIAL_LIT);
   s.base = mirror ? vec3(1) : clamp(base, 0.0, 1.0);
   s.metallic = mirror ? 1.0 : material.metallic * finish.b;
-  s.roughness = mirror ? 0.0 : material.roughness * finish.g * float(varying_one());
+  s.roughness = mirror ? 0.0 : material.roughness * finish.g;
   s.occlusion = mirror ? 1.0 : mix(1.0, TEXEL(OCCLUSION, occlusion_map).r, material.occlusion_strength);
   s.f0 = material.f0;
   s.layers = v_draw.x;

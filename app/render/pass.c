@@ -80,22 +80,59 @@ void pass_upload_frame(pass *p) {
   upload(p->commands, &p->r->frame, frame, sizeof *frame);
 }
 
-bool pass_bind(pass *p, program which, uint32_t features) {
-  pipelines *programs = &p->r->programs;
+static pipeline *find(pass *p, program which, uint32_t features) {
   uint32_t constants[CONSTANT_COUNT];
   for (int i = 0; i < CONSTANT_COUNT; i++) constants[i] = p->constants[i] | (i == CONSTANT_FEATURES ? features : 0);
-  VkPipeline handle = VK_NULL_HANDLE;
-  p->failed = p->failed || !pipelines_find(p->r->g, programs, which, constants, &handle, p->why);
-  if (p->failed) return false;
+  pipeline *found = NULL;
+  p->failed = p->failed || !pipelines_find(p->r->g, &p->r->programs, which, constants, &found, p->why);
+  return found;
+}
+
+static VkPipelineBindPoint bind_point(program which) {
+  return which >= PROGRAM_LIGHT ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
+}
+
+static void bind_resources(const pass *p, program which) {
+  const renderer *r = p->r;
   const bool mesh = which <= PROGRAM_GLASS;
-  const VkPipelineBindPoint point =
-      which >= PROGRAM_LIGHT ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
-  const VkDescriptorSet sets[] = {p->r->world, p->probes, p->to->set};
-  const bool reads_target = which >= PROGRAM_MASK;
-  vkCmdBindPipeline(p->commands, point, handle);
-  vkCmdBindDescriptorSets(p->commands, point, mesh ? programs->mesh_layout : programs->screen_layout, 0,
-                          reads_target ? 3 : 2, sets, 0, NULL);
-  return true;
+  const VkDescriptorSet sets[] = {r->world, p->probes, mesh ? r->surfaces.all->set : p->to->set};
+  vkCmdBindDescriptorSets(p->commands, bind_point(which), mesh ? r->programs.mesh_layout : r->programs.screen_layout, 0,
+                          mesh || which >= PROGRAM_MASK ? 3 : 2, sets, 0, NULL);
+  if (!mesh) return;
+  vkCmdBindVertexBuffers(p->commands, 0, 1, &r->shapes.vertices.buffer, &(VkDeviceSize){0});
+  vkCmdBindIndexBuffer(p->commands, r->shapes.indices.buffer, 0, VK_INDEX_TYPE_UINT32);
+  vkCmdSetCullMode(p->commands, VK_CULL_MODE_NONE);
+  vkCmdSetFrontFace(p->commands, VK_FRONT_FACE_COUNTER_CLOCKWISE);
+}
+
+static void run_empty(const pass *p, program which, const pipeline *chosen) {
+  vkCmdBindPipeline(p->commands, bind_point(which), chosen->handle);
+  if (which < PROGRAM_LIGHT) {
+    vkCmdDraw(p->commands, 0, 1, 0, 0);
+    return;
+  }
+  vkCmdDispatch(p->commands, 0, 0, 0);
+  gpu_barrier(p->commands);
+}
+
+// lavapipe 22 folds uniform buffers into a shader whenever one is bound, and never frees the copies:
+// up to 9 MB and 30 ms a draw. It stops for good once it meets the pipeline with no buffer newly
+// bound. An empty dispatch still compiles its shader, so a small one goes first.
+static void break_in(pass *p, program which, pipeline *chosen) {
+  const pipeline *first = which >= PROGRAM_LIGHT ? find(p, PROGRAM_ACCUMULATE, 0) : chosen;
+  if (!first) return;
+  run_empty(p, which, first);
+  run_empty(p, which, chosen);
+  chosen->used = true;
+}
+
+bool pass_bind(pass *p, program which, uint32_t features) {
+  pipeline *chosen = find(p, which, features);
+  if (!chosen) return false;
+  bind_resources(p, which);
+  if (!chosen->used) break_in(p, which, chosen);
+  vkCmdBindPipeline(p->commands, bind_point(which), chosen->handle);
+  return !p->failed;
 }
 
 void pass_begin_in(pass *p, const VkRenderingInfo *attachments, VkRect2D area) {

@@ -176,7 +176,7 @@ static pipeline simplest(program which, const uint32_t constants[CONSTANT_COUNT]
                                   [CONSTANT_POOLS] = probes ? constants[CONSTANT_POOLS] : 1}};
 }
 
-bool pipelines_find(gpu *g, pipelines *all, program which, const uint32_t constants[CONSTANT_COUNT], VkPipeline *found,
+bool pipelines_find(gpu *g, pipelines *all, program which, const uint32_t constants[CONSTANT_COUNT], pipeline **found,
                     fault *why) {
   const pipeline wanted = simplest(which, constants);
   pipeline *p = all->made[which];
@@ -192,7 +192,7 @@ bool pipelines_find(gpu *g, pipelines *all, program which, const uint32_t consta
     p->next = all->made[which];
     all->made[which] = p;
   }
-  *found = p->handle;
+  *found = p;
   return true;
 }
 

@@ -27,6 +27,7 @@ typedef struct pipeline {
   struct pipeline *next;
   uint32_t constants[CONSTANT_COUNT];
   VkPipeline handle;
+  bool used;
 } pipeline;
 
 typedef struct pipelines {
@@ -41,7 +42,7 @@ bool pipelines_create(gpu *g, VkDescriptorSetLayout world, VkDescriptorSetLayout
 void pipelines_destroy(gpu *g, pipelines *all);
 
 /// Features and constants that the program ignores make no new pipeline.
-bool pipelines_find(gpu *g, pipelines *all, program which, const uint32_t constants[CONSTANT_COUNT], VkPipeline *found,
+bool pipelines_find(gpu *g, pipelines *all, program which, const uint32_t constants[CONSTANT_COUNT], pipeline **found,
                     fault *why);
 
 #endif

@@ -58,7 +58,7 @@ void pass_prepare(pass *p, const render_probes *probes, spc_view_desc *view, boo
 /// Makes `frame`, the lens and the size what shaders read from now on.
 void pass_upload_frame(pass *p);
 
-/// Binds a pipeline with these features as well as the pass's, and its descriptor sets but a material's.
+/// Binds a pipeline with these features as well as the pass's, and what it reads.
 bool pass_bind(pass *p, program which, uint32_t features);
 
 /// Starts drawing in the listed images and in depth, which is cleared if asked.

@@ -25,7 +25,7 @@ static uint32_t textured(builder *b, scene_material material, int32_t image, dou
 static void add_floor(builder *b) {
   double width = EAST - WEST + 2 * WALL, length = SOUTH - NORTH + 2 * WALL;
   scene_material polished = builder_metal(1, 1, 1, 0.03f);
-  polished.metallic = 0.8f;
+  polished.metallic = 0.94f;
   uint32_t stone = textured(b, polished, pattern_stone(b), width / 2.4, length / 2.4);
   builder_quad(b, AT(0, 0, (SOUTH + NORTH) / 2), AT(width / 2, 0, 0), AT(0, 0, -length / 2), stone);
 }

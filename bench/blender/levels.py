@@ -78,7 +78,8 @@ def sunlit() -> None:
     for near, far in ((-2.5, -1.5), (-0.1, 0.1), (1.5, 2.5)):
         box((-3.2, near, 0.8), (-3, far, 2.5), plaster)
     pane = box((-3.11, -1.5, 0.8), (-3.1, 1.5, 2.5), material((1, 1, 1), Transmission=1, Roughness=0))
-    pane.visible_shadow = False  # or Cycles lets no sun through it
+    # Cycles finds the sun through glass only by chance, so there only the camera sees the pane.
+    pane.visible_shadow = pane.visible_diffuse = pane.visible_glossy = pane.visible_transmission = False
     light("SUN", 5, (-8, -2, 4.5), (0, 0, 0))
     light("POINT", 15, (0.5, 1.5, 2.4), (0, 0, 0))
     light("SPOT", 60, (1.5, 0.5, 2.8), (1.5, 1.5, 0))

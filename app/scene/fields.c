@@ -38,8 +38,12 @@ static void fail_to_parse(fields *f, const json_error_t *error) {
     case json_error_invalid_utf8:
       fields_fail(f, "line %d: the text is not UTF-8; save it as UTF-8", error->line);
       break;
+    case json_error_invalid_syntax:
+      fields_fail(f, "line %d, column %d: %s (JSON allows no comments, trailing commas or NaN)", error->line,
+                  error->column, error->text);
+      break;
     default:
-      fields_fail(f, "line %d, column %d: not valid JSON: %s", error->line, error->column, error->text);
+      fields_fail(f, "line %d, column %d: %s", error->line, error->column, error->text);
   }
 }
 

@@ -1,15 +1,15 @@
-// A camera for a scene that has none. It tries standing at many spots; if enough are walled in, the
-// scene is an interior, and the deepest and most varied view from them wins.
+// A camera for a scene that has none. It tries standing at many spots; if enough are walled in, or one is
+// half walled in and well furnished, the scene is an interior, and the deepest and most varied view from them wins.
 #include <math.h>
 #include <string.h>
 
 #include "scene/extent.h"
 #include "scene/sight.h"
 
-enum { SPOTS = 384, FEWEST_INDOOR_SPOTS = 8, HEADINGS = 16, VIEW_COLUMNS = 12, VIEW_ROWS = 7 };
+enum { SPOTS = 384, FEWEST_INDOOR_SPOTS = 8, FURNISHED_MATERIALS = 7, HEADINGS = 16, VIEW_COLUMNS = 12, VIEW_ROWS = 7 };
 
 static const double INTERIOR_FOV = 60 * M_PI / 180, OBJECT_FOV = 35 * M_PI / 180;
-static const double EYE_HEIGHT = 1.5, DOWNWARD_GLANCE = 0.15;
+static const double EYE_HEIGHT = 1.5, TALL_CEILING = 4.5, DOWNWARD_GLANCE = 0.15;
 
 typedef struct search {
   sight sight;
@@ -47,8 +47,9 @@ static void heading_direction(int heading, double direction[3]) {
   memcpy(direction, (double[]){sin(angle), 0, cos(angle)}, 3 * sizeof *direction);
 }
 
+// In how many headings there is a wall; none in a cramped spot.
 // The inside of a double-sided solid looks like a room too, so it must be taller than a door to count.
-static bool is_indoors(const search *s, const double eye[3], double headroom) {
+static int count_walls(const search *s, const double eye[3], double headroom) {
   int walls = 0;
   double reach = 0;
   for (int heading = 0; heading < HEADINGS; heading++) {
@@ -60,11 +61,18 @@ static bool is_indoors(const search *s, const double eye[3], double headroom) {
     walls++;
     reach += seen.distance / s->metre;
   }
-  return walls >= HEADINGS - 1 && reach / walls > 0.4 * fmin(headroom, 2.5);
+  return reach > walls * 0.4 * fmin(headroom, 2.5) ? walls : 0;
 }
 
-// Depth earns points, up to a large room's; things in the viewer's face lose them; changes of surface multiply them.
-static double view_score(const search *s, const scene_camera *camera) {
+typedef struct outlook {
+  scene_camera camera;
+  double score;
+  int materials;  ///< in sight
+} outlook;
+
+// Depth earns points, up to a large room's; things in the viewer's face lose them; variety multiplies them.
+static outlook look(const search *s, const scene_camera *camera) {
+  uint64_t materials = 0;
   double right[3], depth = 0, changes = 0;
   dvec_cross(camera->forward, camera->up, right);
   sighting last = {0};
@@ -78,41 +86,61 @@ static double view_score(const search *s, const scene_camera *camera) {
     double metres = seen.distance / s->metre;
     depth += metres < 1 ? -2 : sqrt(fmin(metres, 12));
     changes += column && (seen.material != last.material || dvec_dot(seen.normal, last.normal) < 0.9);
+    materials |= 1ull << seen.material % 64;
     last = seen;
   }
-  return depth * (changes + 8);
+  int count = __builtin_popcountll(materials);
+  return (outlook){*camera, depth * (changes + 4 * count), count};
 }
 
-static void try_views(const search *s, const double eye[3], scene_camera *best, double *best_score) {
+static void try_views(const search *s, const double eye[3], outlook *best) {
   for (int heading = 0; heading < HEADINGS; heading++) {
     double direction[3];
     heading_direction(heading, direction);
     direction[1] = -DOWNWARD_GLANCE;
     scene_camera camera = scene_look_at((double[]){0, 0, 0}, direction, INTERIOR_FOV);
     memcpy(camera.position, eye, sizeof camera.position);
-    double score = view_score(s, &camera);
-    if (score <= *best_score) continue;
-    *best = camera;
-    *best_score = score;
+    outlook view = look(s, &camera);
+    if (view.score > best->score) *best = view;
   }
 }
 
 // Spots alternate between the two boxes, and fill each evenly: multiples of irrational numbers, modulo 1.
-static bool frame_interior(const search *s, const aabb boxes[2], scene_camera *camera) {
+static void choose_spot(const aabb boxes[2], int spot, double point[3]) {
   static const double steps[3] = {0.8191725134, 0.6710436067, 0.5497004779};
-  double best_score = -INFINITY;
+  const aabb *box = &boxes[spot % 2];
+  for (int i = 0; i < 3; i++) point[i] = box->low[i] + (box->high[i] - box->low[i]) * fmod(0.5 + spot * steps[i], 1);
+}
+
+// Many models are in no particular unit. The viewer grows until most ceilings are of an ordinary height.
+static void fit_viewer(search *s, const aabb boxes[2]) {
+  for (int tall = 1, low = 0; tall > low;) {
+    tall = low = 0;
+    for (int spot = 0; spot < SPOTS; spot++) {
+      double eye[3];
+      choose_spot(boxes, spot, eye);
+      double headroom = stand(s, eye);
+      if (headroom > 0 && isfinite(headroom)) ++*(headroom > TALL_CEILING ? &tall : &low);
+    }
+    if (tall > low) s->metre *= 1.4;
+  }
+}
+
+static bool frame_interior(search *s, const aabb boxes[2], scene_camera *camera) {
+  fit_viewer(s, boxes);
+  outlook best = {.score = -INFINITY};
   int indoor_spots = 0;
   for (int spot = 0; spot < SPOTS; spot++) {
-    const aabb *box = &boxes[spot % 2];
     double eye[3];
-    for (int i = 0; i < 3; i++) eye[i] = box->low[i] + (box->high[i] - box->low[i]) * fmod(0.5 + spot * steps[i], 1);
+    choose_spot(boxes, spot, eye);
     double headroom = stand(s, eye);
-    if (headroom == 0 || !is_indoors(s, eye, headroom)) continue;
-    indoor_spots++;
+    int walls = headroom > 0 ? count_walls(s, eye, headroom) : 0;
+    indoor_spots += walls >= HEADINGS - 1;
     // On a table or a bed there is less headroom, and no one stands there.
-    if (headroom > 2.1 || indoor_spots == 1) try_views(s, eye, camera, &best_score);
+    if (walls > HEADINGS / 2 && (headroom > 2.1 || isinf(best.score))) try_views(s, eye, &best);
   }
-  return indoor_spots >= FEWEST_INDOOR_SPOTS;
+  *camera = best.camera;
+  return indoor_spots >= FEWEST_INDOOR_SPOTS || best.materials >= FURNISHED_MATERIALS;
 }
 
 scene_camera scene_default_camera(const scene *level, double aspect) {

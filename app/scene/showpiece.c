@@ -155,8 +155,8 @@ bool demo_showpiece(scene *level, fault *why) {
 
 // The orb circles the chrome ball and the table, inside the columns.
 void demo_animate(scene *showpiece, double seconds) {
-  double angle = 0.6 * seconds + 0.75;
-  double at[3] = {1.75 * sin(angle), ORB_HEIGHT + 0.12 * sin(3 * angle), 0.6 + 3 * cos(angle)};
+  double angle = 0.6 * seconds + 0.9;
+  double at[3] = {1.85 * sin(angle), ORB_HEIGHT + 0.12 * sin(3 * angle), 0.2 + 2.3 * cos(angle)};
   affine transform = affine_from_parts(at, NULL, NULL);
   scene_move_instance(showpiece, showpiece->instance_count - 1, &transform);
   scene_light *light = &showpiece->lights[showpiece->light_count - 1];

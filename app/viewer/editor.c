@@ -9,6 +9,11 @@ static void forget_files(probe_list *list) {
   for (uint32_t i = 0; i < list->count; i++) memset(list->entries[i].files, 0, sizeof list->entries[i].files);
 }
 
+// A probe that waits to be asked would otherwise stay dark.
+static void request_first_capture(const editor *e, const spc_probe_desc *desc, spc_probe_id id) {
+  if (desc->update == SPC_UPDATE_ON_REQUEST) spc_request_update(e->set, id, NULL);
+}
+
 bool editor_open(const viewer_desc *desc, editor *e, fault *why) {
   *e = (editor){.set = rig_probes(desc->rig)->set,
                 .capacity = desc->probes->count + VIEWER_SPARE_PROBES,
@@ -17,7 +22,10 @@ bool editor_open(const viewer_desc *desc, editor *e, fault *why) {
                 .watching = desc->probes_from_path};
   editor_file_changed(e);
   if (!(e->ids = calloc(e->capacity, sizeof *e->ids))) return fault_set(why, "out of memory");
-  for (uint32_t i = 0; i < desc->probes->count; i++) e->ids[i] = rig_id(desc->rig, i);
+  for (uint32_t i = 0; i < desc->probes->count; i++) {
+    e->ids[i] = rig_id(desc->rig, i);
+    request_first_capture(e, &desc->probes->entries[i].desc, e->ids[i]);
+  }
   if (!probe_list_copy(desc->probes, &e->list, why)) return false;
   forget_files(&e->list);
   return true;
@@ -81,8 +89,11 @@ static void mirror_in_set(editor *e, probe_list *next, spc_probe_id *ids) {
   }
   for (uint32_t i = 0; i < next->count; i++) {
     spc_error error;
-    if (is_probe(ids[i]) || spc_add_probe(e->set, &next->entries[i].desc, &ids[i], &error) == SPC_OK) continue;
-    fault_warn("%s: %s", probe_list_label(next, i).text, error.text);
+    if (is_probe(ids[i])) continue;
+    if (spc_add_probe(e->set, &next->entries[i].desc, &ids[i], &error) != SPC_OK) {
+      fault_warn("%s: %s", probe_list_label(next, i).text, error.text);
+    }
+    request_first_capture(e, &next->entries[i].desc, ids[i]);
   }
 }
 

@@ -125,10 +125,10 @@ static void the_showpieces_orb_and_light_move_together(void **state) {
   fault why;
   assert_true(demo_showpiece(&level, &why));
   const scene_light *light = &level.lights[level.light_count - 1];
-  double before = light->position[0], orb[3];
+  double x = light->position[0], z = light->position[2], orb[3];
   demo_animate(&level, 2);
   aabb_centre(&level.instances[level.instance_count - 1].bounds, orb);
-  assert_true(fabs(light->position[0] - before) > 0.5);
+  assert_true(hypot(light->position[0] - x, light->position[2] - z) > 1);
   assert_near(hypot(orb[0] - light->position[0], orb[2] - light->position[2]), 0, 1e-6);
   for (uint32_t i = 0; i < level.probes.count; i++)
     assert_int_equal(spc_check_probe(&level.probes.entries[i].desc, NULL), SPC_OK);

@@ -117,8 +117,9 @@ class ViewerTest(CommandTest):
         self.xdotool("key", "ctrl+z")
         self.assertEqual(self.save(), [room, added])
 
-        levels.write_probes(self.here / "room.json", [room, added, levels.room_probe(1)])
+        levels.write_probes(self.here / "room.json", [room, added, levels.room_probe(1, update="on_request")])
         self.hear("reloaded 3 probes")
+        self.await_title(" 0 of 3 probes stale")
         levels.write_probes(self.here / "room.json", [levels.room_probe(0, prioirty=1)])
         self.assertIn("keeping the last good probes", self.hear("prioirty"))
         self.assertEqual(len(self.save()), 3)

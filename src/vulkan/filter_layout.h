@@ -29,7 +29,8 @@
 SPC_STRUCT(spci_tile) {
   SPC_UINT first_entry;
   SPC_UINT entries;
-  SPC_UINT x;  ///< of its first texel, from the face's centre
+  SPC_UINT clear_entries;  ///< these come first, and are wholly above the horizon of every node
+  SPC_UINT x;              ///< of its first texel, from the face's centre
   SPC_UINT y;
   SPC_UINT span;  ///< texels across; past SPCI_TILE_SIDE, they are interpolated from the nodes
   SPC_UINT face_size;

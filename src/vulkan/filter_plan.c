@@ -10,14 +10,17 @@
 #define RIGHT_ANGLE 1.57079633f
 // A cell is summed whole if its radius is within this share of its distance from the tile. Wide lobes
 // take the smaller share: their cells are large enough to hold lights of different colours.
-#define NARROW_OPENING 0.28f
+#define NARROW_OPENING 0.3f
 #define WIDE_OPENING 0.22f
 #define WIDE_ALPHA 0.16f
-// Within the lobe, that distance is taken as this many lobe widths, up to a limit in radians.
-#define CORE_LOBES 1.2f
+// The share is divided by 1 + this over the first radian of distance. In a dark room, far lamps are all the light.
+#define FAR_CAUTION 0.45f
+// Within the lobe, the distance is taken as this many lobe widths, up to a limit in radians.
+#define CORE_LOBES 1.25f
 #define MAX_CORE 0.7f
-// The greatest radius, times roughness, of a cell that the horizon cuts.
-#define HORIZON_RADIUS 0.1f
+// The greatest radius of a cell that the horizon cuts, at roughness 1 and at any.
+#define HORIZON_RADIUS 0.08f
+#define MAX_HORIZON_RADIUS 0.19f
 // The greatest width of the pyramid's finest cells, in lobes.
 #define FINEST_LOBES 0.6f
 // The widest tile that is interpolated: in lobes, and in face coordinates times alpha. The second
@@ -48,6 +51,7 @@ typedef struct planner {
   spci_filter_plan *plan;  // only counts while its arrays are null
   float alpha;
   cone outputs;
+  uint32_t clear_end;  // where the current list's cells on the horizon start
 } planner;
 
 static float angle_between(const float a[3], const float b[3]) {
@@ -86,12 +90,19 @@ static uint32_t list_entry(cell c) {
   return entry;
 }
 
-static bool narrow_enough(const planner *p, float radius, float angle) {
+static bool narrow_enough(const planner *p, float radius, float angle, bool on_horizon) {
   const float distance = fmaxf(angle - p->outputs.radius, 0);
-  const bool on_horizon = fabsf(angle - RIGHT_ANGLE) < p->outputs.radius + radius;
-  if (on_horizon && radius * sqrtf(p->alpha) > HORIZON_RADIUS) return false;
+  if (on_horizon && radius > fminf(HORIZON_RADIUS / sqrtf(sqrtf(p->alpha)), MAX_HORIZON_RADIUS)) return false;
   const float opening = NARROW_OPENING + (WIDE_OPENING - NARROW_OPENING) * fminf(p->alpha / WIDE_ALPHA, 1);
-  return radius <= opening * hypotf(distance, fminf(CORE_LOBES * lobe_width(p->alpha), MAX_CORE));
+  const float reach = hypotf(distance, fminf(CORE_LOBES * lobe_width(p->alpha), MAX_CORE));
+  return radius <= opening * reach / (1 + FAR_CAUTION * fminf(distance, 1));
+}
+
+static void add_entry(planner *p, cell c, bool on_horizon) {
+  const uint32_t last = p->plan->entry_count++, place = on_horizon ? last : p->clear_end++;
+  if (!p->plan->entries) return;
+  p->plan->entries[last] = p->plan->entries[place];
+  p->plan->entries[place] = list_entry(c);
 }
 
 static void list_cell(planner *p, cell c) {
@@ -99,9 +110,9 @@ static void list_cell(planner *p, cell c) {
   const cone light = square_cone(c.patch, (float)c.x * width, (float)c.y * width, width);
   const float angle = angle_between(light.axis, p->outputs.axis);
   if (angle - light.radius - p->outputs.radius >= RIGHT_ANGLE) return;
-  if (c.side == p->plan->side || (c.side > 1 && narrow_enough(p, light.radius, angle))) {
-    if (p->plan->entries) p->plan->entries[p->plan->entry_count] = list_entry(c);
-    p->plan->entry_count++;
+  const bool on_horizon = angle + light.radius + p->outputs.radius > RIGHT_ANGLE;
+  if (c.side == p->plan->side || (c.side > 1 && narrow_enough(p, light.radius, angle, on_horizon))) {
+    add_entry(p, c, on_horizon);
     return;
   }
   for (uint32_t i = 0; i < 4; i++) {
@@ -115,9 +126,10 @@ static void plan_square(planner *p, spci_tile tile, uint32_t texels) {
   const float inset = tile.span > SPCI_TILE_SIDE ? 0 : fminf(0.5f, (float)(tile.face_size - 1) / 2);
   const float extent = tile.face_size > 1 ? (float)texels - 2 * inset : 0;
   p->outputs = square_cone(0, ((float)tile.x + inset) * width, ((float)tile.y + inset) * width, extent * width);
-  tile.first_entry = p->plan->entry_count;
+  tile.first_entry = p->clear_end = p->plan->entry_count;
   for (uint32_t patch = 0; patch < SPCI_PATCHES; patch++) list_cell(p, (cell){.patch = patch, .side = 1});
   tile.entries = p->plan->entry_count - tile.first_entry;
+  tile.clear_entries = p->clear_end - tile.first_entry;
   for (uint32_t y = 0; y < texels; y += tile.span) {
     for (uint32_t x = 0; x < texels; x += tile.span) {
       spci_tile moved = tile;

@@ -24,6 +24,7 @@ layout(binding = 8, rgba16f) writeonly uniform image2DArray target2;
 layout(binding = 9, rgba16f) writeonly uniform image2DArray target3;
 
 const vec4 NODE_PLACES = vec4(SPCI_NODE_PLACES);
+const float SPREAD_NOISE = 5e-7;  // what rounding can give a single texel
 const uint STRIDE = gl_WorkGroupSize.x + 1u;  // keeps the nodes in different banks
 const uint OWN_NODES = (SPCI_TILE_NODES + LANES - 1u) / LANES;
 
@@ -65,14 +66,31 @@ struct grid {
   float nearness[SPCI_TILE_NODES];  // 1 over the length of (u, v, 1)
 };
 
-void add_cell(grid nodes, mat3 basis, cell source) {
+// A cell that may lie across the horizon is taken as a band of the same variance, and its N.L is
+// averaged over the part that shows.
+void add_cell(grid nodes, mat3 basis, cell source, bool on_horizon) {
   vec3 centre = source.centre.xyz * basis, q = denominator(source.centre.w);
   vec4 rows = nodes.v * centre.y + centre.z;
+  float half_band = sqrt(1.5 * max(source.centre.w - SPREAD_NOISE, 1e-20)), per_band = 0.5 / half_band;
   [[unroll]] for (uint n = 0u; n < SPCI_TILE_NODES; n++) {
-    float x = clamp(1.0 - (nodes.u[n % 4u] * centre.x + rows[n / 4u]) * nodes.nearness[n], 0.0, 1.0);
-    float peak = 1.0 / ((q.z * x + q.y) * x + q.x);
-    sums[n] += source.light.rgb * (peak - peak * x);
+    float cosine = (nodes.u[n % 4u] * centre.x + rows[n / 4u]) * nodes.nearness[n], x = clamp(1.0 - cosine, 0.0, 1.0);
+    float peak = 1.0 / ((q.z * x + q.y) * x + q.x), shown = clamp(cosine * per_band + 0.5, 0.0, 1.0);
+    sums[n] += source.light.rgb * (on_horizon ? peak * max(cosine, half_band * shown * shown) : peak - peak * x);
   }
+}
+
+// An invocation's place in a list. Cells are loaded one round before their use, and entries two.
+struct reader {
+  uint at, next_entry;
+  cell next;
+};
+
+cell read_cell(inout reader r) {
+  cell current = r.next;
+  r.at += LANES;
+  r.next = listed_cell(r.next_entry);
+  r.next_entry = listed(r.at + LANES);
+  return current;
 }
 
 void sum_cells(mat3 basis) {
@@ -84,18 +102,12 @@ void sum_cells(mat3 basis) {
     nodes.nearness[n] = inversesqrt(dot(point, point));
     sums[n] = vec3(0);
   }
-  // Cells are loaded one round before their use, and entries two.
-  uint first = tile.first_entry + lane, end = tile.first_entry + tile.entries;
-  uint next_entry = listed(first + LANES);
-  cell next = listed_cell(listed(first));
-  for (uint i = first; i < end; i += UNROLL * LANES) {
-    [[unroll]] for (uint j = 0u; j < UNROLL; j++) {
-      cell source = next;
-      next = listed_cell(next_entry);
-      next_entry = listed(i + (j + 2u) * LANES);
-      if (j == 0u || i + j * LANES < end) add_cell(nodes, basis, source);
-    }
+  uint first = tile.first_entry + lane;
+  reader r = reader(first, listed(first + LANES), listed_cell(listed(first)));
+  for (uint rounds = tile.clear_entries / (UNROLL * LANES); rounds > 0u; rounds--) {
+    [[unroll]] for (uint i = 0u; i < UNROLL; i++) add_cell(nodes, basis, read_cell(r), false);
   }
+  while (r.at < tile.first_entry + tile.entries) add_cell(nodes, basis, read_cell(r), true);
 }
 
 uint share_index(uint node, uint from_lane) { return node * STRIDE + gl_LocalInvocationIndex - lane + from_lane; }

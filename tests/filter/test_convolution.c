@@ -133,6 +133,18 @@ static void so_do_short_chains_and_whole_ones(void **state) {
   check_sky(*state, sunny_sky(256), 9, 30);
 }
 
+// In a dark studio many texels get their light from the lobe's far tail, or from just over the horizon.
+static void so_do_softboxes_in_the_dark(void **state) {
+  const texels sky = constant_sky(128, (double[]){0.1, 0.1, 0.1});
+  for (size_t i = 0; i < texels_count(sky); i++) {
+    const size_t x = i % 128, y = i / 128 % 128, face = i / 128 / 128;
+    const bool strip = face == 4 && x >= 66 && x < 70 && y >= 32 && y < 96;
+    const bool box = face == 4 && x >= 80 && x < 96 && y >= 64 && y < 90;
+    if (strip || box) texels_set(sky, i, (double[]){100, 100, 100});
+  }
+  check_sky(*state, sky, 6, EXACT_MAX_SPREAD);
+}
+
 // A sky of 1 + a.d has the irradiance pi (1 + 2/3 a.n). Each channel slopes along its own axis.
 static void irradiance_of_a_slope_is_two_thirds_of_it(void **state) {
   rig r = rig_make(*state, 32, 4, 1);
@@ -169,6 +181,7 @@ int main(void) {
       cmocka_unit_test(large_mips_are_interpolated_without_seams),
       cmocka_unit_test(skies_match_the_exact_sum),
       cmocka_unit_test(so_do_short_chains_and_whole_ones),
+      cmocka_unit_test(so_do_softboxes_in_the_dark),
       cmocka_unit_test(irradiance_of_a_slope_is_two_thirds_of_it),
       cmocka_unit_test(the_brightest_texel_keeps_its_light_and_hue),
   };

@@ -56,8 +56,6 @@ class Filtering(Case):
         room = np.full((6, 16, 16, 3), 0.18)
         room[4, 5, 5] = 3e5, 2e5, 1e5
         path = write_image(self.work / "room.exr", room.reshape(-1, 16, 3))
-        away = np.ones(room.shape[:3], bool)
-        away[4, 4:8, 4:8] = False  # a BC6H block spans too few values for both
         cases = (("rgba16f", "exr", 8, 1e-3), ("rgba32f", "ktx2", 1, 1e-7), ("rgb9e5", "dds", 8, 4e-3), ("bc6h", "ktx2", 8, 0.01))
         for encoding, container, scale, precision in cases:
             with self.subTest(encoding):
@@ -65,8 +63,7 @@ class Filtering(Case):
                 self.specula("filter", path, "-o", cube, "--encoding", encoding)
                 facts, loaded = self.facts(cube), self.load_cube(cube)
                 self.assertEqual((facts["format"], facts["scale"], facts["mips"]), (encoding, str(scale), "3"))
-                self.assert_near(loaded[away], room[away], relative=precision)
-                self.assert_near(loaded[4, 5, 5], room[4, 5, 5], relative=0.1 if encoding == "bc6h" else precision)
+                self.assert_near(loaded, room, relative=precision)
 
     def test_a_dds_holds_each_face_with_its_mips(self):
         dds = self.work / "cube.DDS"

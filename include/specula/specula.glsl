@@ -43,6 +43,7 @@
 #include "shader/choose.glsl"
 #include "shader/project.glsl"
 #include "shader/march.glsl"
+#include "shader/witness.glsl"
 #include "shader/trace.glsl"
 #include "shader/light.glsl"
 

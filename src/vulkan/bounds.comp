@@ -2,26 +2,32 @@
 //   x  the nearest convex edge, and
 //   y  the nearest surface, in the 5x5 texels around. A bilinear sample of either is therefore a
 //      lower bound for 1.5 texels each way.
-//   z  the harmonic mean distance, which leaves a plane where it is
+//   z  the harmonic mean distance, which leaves a plane where it is. Mip 0 ends with a copy of a
+//      coarser mip's, so that one sample there gives both a sharp and a soft test of visibility.
 //   w  the envelope: a local convex hull, so the room's walls without what stands before them
 //
 // Much here uses the gauge |p| / distance(p), which is linear in p across any plane, and convex
 // wherever the space in view is convex.
 #version 450
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_GOOGLE_include_directive : require
 
 #include "cube.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
+// Which pass this pipeline is. Separate ones keep each as small as its work.
+layout(constant_id = 0) const uint PASS = 0u;
+const uint FIRST_MIP = 0u, LATER_MIP = 1u, SOFTEN = 2u;
+
 layout(binding = 0) uniform samplerCubeArray distances;
-layout(binding = 1) uniform samplerCubeArray finer;
-layout(binding = 2, rgba16) writeonly uniform image2DArray bounds;
+layout(binding = 1) uniform samplerCubeArray mips;
+layout(binding = 2, rgba16) uniform image2DArray bounds;
 
 layout(push_constant) uniform Push {
   uint level;
   uint size;
-  uint distance_size;
+  float soft_level;
   uint cubes[16];
 };
 
@@ -71,8 +77,8 @@ vec4 first_mip(ivec2 texel, vec2 uv) {
   barrier();
   int middle = (texel.y - corner.y) * TILE + texel.x - corner.x;
   vec2 nearest = vec2(NOTHING);
-  for (int y = -APRON; y <= APRON; y++) {
-    for (int x = -APRON; x <= APRON; x++) nearest = min(nearest, tile[middle + y * TILE + x].xy);
+  [[unroll]] for (int y = -APRON; y <= APRON; y++) {
+    [[unroll]] for (int x = -APRON; x <= APRON; x++) nearest = min(nearest, tile[middle + y * TILE + x].xy);
   }
   float across = length(vec3(uv, 1));
   float hull = across / min(chord_gauge(uv, max(0.17, 2.0 * edge_reach())), chord_gauge(uv, 0.5));
@@ -88,13 +94,13 @@ vec4 child(vec2 uv) {
   // The major axis stays on the cube's surface.
   bvec3 is_major = equal(abs(direction), vec3(major));
   is_major = bvec3(is_major.x && !is_major.y && !is_major.z, is_major.y && !is_major.z, is_major.z);
-  return textureLod(finer, vec4(mix(snapped, sign(direction), is_major), cube), float(level - 1u));
+  return textureLod(mips, vec4(mix(snapped, sign(direction), is_major), cube), float(level - 1u));
 }
 
 vec4 later_mip(vec2 uv) {
   vec2 nearest = vec2(NOTHING);
   float mean = 0.0, envelope = 0.0;
-  for (int i = 0; i < 36; i++) {
+  [[unroll]] for (int i = 0; i < 36; i++) {
     vec2 offset = vec2(i % 6, i / 6) - 2.5;
     vec2 at = uv + offset / float(size);
     vec4 found = child(at);
@@ -113,9 +119,13 @@ void main() {
   cube = float(index);
   ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
   vec2 uv = cube_texel_uv(vec2(texel) + 0.5, float(size));
-  vec4 result = vec4(0);
-  // Loops that run once or never, because some drivers run both sides of a branch.
-  for (uint pass = level; pass < 1u; pass++) result = first_mip(texel, uv);
-  for (uint pass = min(level, 1u); pass > 0u; pass--) result = later_mip(uv);
-  if (max(texel.x, texel.y) < int(size)) imageStore(bounds, ivec3(texel, 6u * index + face), min(result, 1.0));
+  ivec3 place = ivec3(min(texel, int(size) - 1), 6u * index + face);
+  vec4 result;
+  if (PASS == FIRST_MIP) result = first_mip(texel, uv);
+  if (PASS == LATER_MIP) result = later_mip(uv);
+  if (PASS == SOFTEN) {
+    result = imageLoad(bounds, place);
+    result.z = textureLod(mips, along(uv), soft_level).z;
+  }
+  if (place.xy == texel) imageStore(bounds, place, min(result, 1.0));
 }

@@ -132,7 +132,7 @@ static void destroy_objects(spc_vk_probes *probes) {
   spci_destroy_sets(vk, &probes->ingest_sets);
   spci_destroy_sets(vk, &probes->cull_sets);
   spci_destroy_pipeline(vk, &probes->ingest);
-  spci_destroy_pipeline(vk, &probes->bounds);
+  for (uint32_t pass = 0; pass < SPCI_BOUNDS_PASSES; pass++) spci_destroy_pipeline(vk, &probes->bounds[pass]);
   spci_destroy_pipeline(vk, &probes->resample);
   spci_destroy_pipeline(vk, &probes->cull);
   spci_vk_release(vk, probes);

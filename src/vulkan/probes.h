@@ -5,6 +5,8 @@
 #include "core/backend.h"
 #include "vulkan/device.h"
 
+#define SPCI_BOUNDS_PASSES 3
+
 /// The head of a heap object that frames in flight may still use after it has been replaced.
 typedef struct spci_retiree {
   struct spci_retiree *next;
@@ -53,7 +55,7 @@ struct spc_vk_probes {
   struct {
     uint32_t views, culls, faces;
   } used;  ///< this frame
-  spci_pipeline ingest, bounds, resample, cull;
+  spci_pipeline ingest, bounds[SPCI_BOUNDS_PASSES], resample, cull;
   spci_sets view_sets, ingest_sets, cull_sets;
   spci_image placeholder;
   VkImageView placeholder_cubes;

@@ -39,12 +39,12 @@ SPC_CUBES(spc_radiance2, 11) SPC_CUBES(spc_irradiance2, 12) SPC_CUBES(spc_distan
 SPC_CUBES(spc_radiance3, 15) SPC_CUBES(spc_irradiance3, 16) SPC_CUBES(spc_distance3, 17) SPC_CUBES(spc_bounds3, 18)
 
 // Branches, because indexing samplers by a varying value needs a feature that not every device has.
-#define SPC_SAMPLER(function, cubes0, cubes1, cubes2, cubes3)                         \
-  vec4 function(uint pool, vec4 at, float lod) {                                      \
-    if (uint(SPC_POOLS) > 1u && pool == 1u) return SPC_SAMPLE_CUBES(cubes1, at, lod); \
-    if (uint(SPC_POOLS) > 2u && pool == 2u) return SPC_SAMPLE_CUBES(cubes2, at, lod); \
-    if (uint(SPC_POOLS) > 3u && pool == 3u) return SPC_SAMPLE_CUBES(cubes3, at, lod); \
-    return SPC_SAMPLE_CUBES(cubes0, at, lod);                                         \
+#define SPC_SAMPLER(function, cubes0, cubes1, cubes2, cubes3)                               \
+  vec4 function(uint pool, vec4 at, float lod) {                                            \
+    SPC_BRANCH if (uint(SPC_POOLS) < 2u || pool == 0u) return SPC_SAMPLE_CUBES(cubes0, at, lod); \
+    SPC_BRANCH if (uint(SPC_POOLS) < 3u || pool == 1u) return SPC_SAMPLE_CUBES(cubes1, at, lod); \
+    SPC_BRANCH if (uint(SPC_POOLS) < 4u || pool == 2u) return SPC_SAMPLE_CUBES(cubes2, at, lod); \
+    return SPC_SAMPLE_CUBES(cubes3, at, lod);                                               \
   }
 SPC_SAMPLER(spc_sample_radiance, spc_radiance0, spc_radiance1, spc_radiance2, spc_radiance3)
 SPC_SAMPLER(spc_sample_irradiance, spc_irradiance0, spc_irradiance1, spc_irradiance2, spc_irradiance3)
@@ -52,10 +52,10 @@ SPC_SAMPLER(spc_sample_distance, spc_distance0, spc_distance1, spc_distance2, sp
 SPC_SAMPLER(spc_sample_bounds, spc_bounds0, spc_bounds1, spc_bounds2, spc_bounds3)
 
 vec4 spc_gather_distance(uint pool, vec4 at) {
-  if (uint(SPC_POOLS) > 1u && pool == 1u) return SPC_GATHER_CUBES(spc_distance1, at);
-  if (uint(SPC_POOLS) > 2u && pool == 2u) return SPC_GATHER_CUBES(spc_distance2, at);
-  if (uint(SPC_POOLS) > 3u && pool == 3u) return SPC_GATHER_CUBES(spc_distance3, at);
-  return SPC_GATHER_CUBES(spc_distance0, at);
+  SPC_BRANCH if (uint(SPC_POOLS) < 2u || pool == 0u) return SPC_GATHER_CUBES(spc_distance0, at);
+  SPC_BRANCH if (uint(SPC_POOLS) < 3u || pool == 1u) return SPC_GATHER_CUBES(spc_distance1, at);
+  SPC_BRANCH if (uint(SPC_POOLS) < 4u || pool == 2u) return SPC_GATHER_CUBES(spc_distance2, at);
+  return SPC_GATHER_CUBES(spc_distance3, at);
 }
 
 #define SPC_HEADER spc_header

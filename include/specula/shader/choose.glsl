@@ -2,8 +2,7 @@
 
 // The heaviest probes so far, with the state of the priority being worked through.
 struct SpcTally {
-  uvec4 record;
-  vec4 weight;
+  vec4 keys;         // weights and records; 0 for none
   float cut;         // the heaviest weight that did not fit
   float present;     // the highest presence among them
   float uncovered;   // by the shapes of higher priorities
@@ -31,24 +30,26 @@ SpcSurface spc_surface(vec3 position, vec3 normal, uint layers) {
 // in the lee of furniture and on surfaces that face away. Neither reaches 0, so that the least
 // hidden probe serves when none sees the point.
 vec2 spc_visibility(SpcProbe probe, SpcSurface surface) {
-  vec3 at = spc_in_probe(probe, surface.position);
-  float r = max(length(at), 1e-6);
+  vec3 offset = surface.position - probe.capture;
+  float inverse = inversesqrt(max(dot(offset, offset), 1e-20));
   float texel = spc_texel(probe);
+  float cosine = -dot(surface.normal, offset) * inverse;
+  // The point is lifted by a texel, out of the rounded corners of the stored room.
+  vec3 at = spc_turn(probe, offset * inverse + surface.normal * texel);
+  float radius = (1.0 - cosine * texel) / (inverse * probe.range);
+  vec4 bounds = spc_bounds(probe, at, 0.0);
 
-  float past_wall = max(r - 3.0 / 65535.0, 0.0) / max(spc_bounds(probe, at, 0.0).w, 1e-6) - 1.0;
-  float walls = max(past_wall - 0.25 * texel, 0.0) / (0.45 * texel);
-  float deep = max(past_wall, 0.0) * 25.0;
-  float open = min(exp2(-walls * walls) + 1e-6 / (1.0 + deep * deep), 1.0);
-
-  float lee = max(r / max(spc_bounds(probe, at, max(spc_top_level(probe) - 3.0, 0.0)).z, 1e-6) - 1.08, 0.0) * 5.0;
-  float facing = smoothstep(-0.35, 0.25, dot(surface.normal, probe.capture - surface.position) / (r * probe.range));
-  return vec2(open, (0.04 + 0.96 / (1.0 + lee * lee)) * (0.002 + 0.998 * facing * facing));
+  float past_wall = max(radius / (bounds.w + 2.0 / 65535.0) - 1.0, 0.0);
+  float walls = past_wall / (0.4 * texel);
+  float open = min(exp2(-walls * walls) + 1e-6 / (1.0 + 600.0 * past_wall * past_wall), 1.0);
+  float lee = max(radius / max(bounds.z, 1e-6) - 1.08, 0.0);
+  float facing = smoothstep(-0.35, 0.25, cosine);
+  return vec2(open, (0.04 + 0.96 / (1.0 + 25.0 * lee * lee)) * (0.002 + 0.998 * facing * facing));
 }
 
 SpcTally spc_empty_tally() {
   SpcTally tally;
-  tally.record = uvec4(SPC_NO_RECORD, SPC_NO_RECORD, SPC_NO_RECORD, SPC_NO_RECORD);
-  tally.weight = vec4(0.0, 0.0, 0.0, 0.0);
+  tally.keys = vec4(0.0, 0.0, 0.0, 0.0);
   tally.cut = tally.present = tally.covered = tally.claimed = 0.0;
   tally.uncovered = tally.unclaimed = 1.0;
   return tally;
@@ -60,27 +61,13 @@ void spc_close_rank(inout SpcTally tally) {
   tally.covered = tally.claimed = 0.0;
 }
 
-void spc_sort_in(inout uint record, inout float weight, inout uint held_record, inout float held_weight) {
-  bool heavier = weight > held_weight;
-  uint lighter = heavier ? held_record : record;
-  held_record = heavier ? record : held_record;
-  record = lighter;
-  float held = held_weight;
-  held_weight = max(held, weight);
-  weight = min(held, weight);
-}
-
 void spc_count(inout SpcTally tally, uint record, float coverage, vec2 visibility) {
   float weight = coverage * tally.unclaimed * visibility.x * visibility.y;
-  if (SPC_HEADER.max_blend == 1u) weight = tally.record.x == SPC_NO_RECORD ? 1.0 : 0.0;
+  if (SPC_HEADER.max_blend == 1u) weight = tally.keys.x > 0.0 ? 0.0 : 1.0;
   tally.covered += coverage;
   tally.claimed += coverage * visibility.x;
   tally.present = max(tally.present, SPC_FIELD(record, presence));
-  spc_sort_in(record, weight, tally.record.x, tally.weight.x);
-  spc_sort_in(record, weight, tally.record.y, tally.weight.y);
-  spc_sort_in(record, weight, tally.record.z, tally.weight.z);
-  spc_sort_in(record, weight, tally.record.w, tally.weight.w);
-  tally.cut = max(tally.cut, weight);
+  tally.cut = max(tally.cut, spc_insert(tally.keys, spc_key(max(weight, 1e-30), record)));
 }
 
 SpcChoice spc_begin_choice() {
@@ -102,7 +89,7 @@ float spc_coverage(uint record, SpcSurface surface) {
 }
 
 void spc_weigh(inout SpcChoice choice, SpcSurface surface, uint record, float coverage) {
-  if (SPC_FIELD(record, rank) != choice.rank) {
+  SPC_BRANCH if (SPC_FIELD(record, rank) != choice.rank) {
     spc_close_rank(choice.specular);
     spc_close_rank(choice.diffuse);
     choice.rank = SPC_FIELD(record, rank);
@@ -153,17 +140,21 @@ SpcMix spc_settle(SpcTally tally, SpcSurface surface, uint flags) {
       (SPC_FIELD(fallback, flags) & flags) == flags) {
     result.fallback = tally.uncovered * SPC_FIELD(fallback, presence);
   } else if ((SPC_HEADER.flags & SPC_TABLE_NO_SKY) != 0u && SPC_HEADER.max_blend != 0u) {
-    if (tally.record.x == SPC_NO_RECORD) {
-      tally.record.x = spc_nearest_record(surface, flags);
-      tally.weight.x = tally.record.x == SPC_NO_RECORD ? 0.0 : 1.0;
-      if (tally.record.x != SPC_NO_RECORD) tally.present = SPC_FIELD(tally.record.x, presence);
+    uint nearest = tally.keys.x > 0.0 ? SPC_NO_RECORD : spc_nearest_record(surface, flags);
+    if (nearest != SPC_NO_RECORD) {
+      tally.keys.x = spc_key(1.0, nearest);
+      tally.present = SPC_FIELD(nearest, presence);
     }
     coverage = max(coverage, tally.present);
   }
-  vec4 weight = spc_limit_weights(tally.weight, tally.cut);
+  vec4 keys = tally.keys;
+  vec4 weight = vec4(spc_key_value(keys.x), spc_key_value(keys.y), spc_key_value(keys.z), spc_key_value(keys.w));
+  weight = spc_limit_weights(weight, spc_key_value(tally.cut));
   result.weight = weight * (coverage / max(weight.x + weight.y + weight.z + weight.w, 1e-36));
-  result.record = uvec4(weight.x > 0.0 ? tally.record.x : SPC_NO_RECORD, weight.y > 0.0 ? tally.record.y : SPC_NO_RECORD,
-                        weight.z > 0.0 ? tally.record.z : SPC_NO_RECORD, weight.w > 0.0 ? tally.record.w : SPC_NO_RECORD);
+  result.record = uvec4(weight.x > 0.0 ? spc_key_record(keys.x) : SPC_NO_RECORD,
+                        weight.y > 0.0 ? spc_key_record(keys.y) : SPC_NO_RECORD,
+                        weight.z > 0.0 ? spc_key_record(keys.z) : SPC_NO_RECORD,
+                        weight.w > 0.0 ? spc_key_record(keys.w) : SPC_NO_RECORD);
   return result;
 }
 

@@ -4,6 +4,9 @@
 #define SPC_TRACED_ROUGHNESS 0.18
 #define SPC_PROJECTED_ROUGHNESS 0.32
 
+// A probe whose fineness is under this share of the best gives none of a hit's colour.
+#define SPC_LEAST_FINENESS 0.3
+
 // The roughness at which a probe `radius` from a surface sees the patch that a lobe lights from
 // `distance` away. GGX's alpha, the square of roughness, is in proportion to the lobe's width.
 float spc_seen_roughness(float roughness, float distance, float radius) {
@@ -12,46 +15,57 @@ float spc_seen_roughness(float roughness, float distance, float radius) {
   return min(mix(seen, roughness, smoothstep(0.3, 0.9, roughness)), 1.0);
 }
 
-// How much a probe should say about a point that another has found: nothing unless it sees the
-// same surface there, and more the finer its texels.
-float spc_witness_weight(SpcProbe probe, vec3 position, bool sure) {
-  vec3 at = spc_in_probe(probe, position);
-  float radius = max(length(at), 1e-6);
-  float agrees = 1.0 - smoothstep(1.0, 3.0, abs(radius - spc_distance(probe, at)) / spc_slack(radius));
-  float footprint = radius * probe.range * spc_texel(probe);
-  float area = footprint * footprint;
-  return (sure ? 1.0 : agrees) / (area * area);
+// How finely a probe's texels sample a point, as a weight that favours the finest strongly.
+float spc_fineness(SpcProbe probe, vec3 position) {
+  vec3 offset = position - probe.capture;
+  float size = SPC_HEADER.pools[probe.pool].w;
+  float density = size * size / max(dot(offset, offset), 1e-9);
+  return density * density;
 }
 
-// The colour of a hit, from the two probes that show it best. It depends on the point alone, not
-// on which probe found it, so it holds still as the camera moves.
-vec3 spc_hit_radiance(SpcRay ray, uint trusted, inout SpcHit hit, float roughness) {
-  vec3 position = SPC_FIELD(hit.record, capture) + hit.lookup;
-  uint first = hit.record, second = SPC_NO_RECORD;
-  float first_weight = 1.0, second_weight = 0.0, cut = 0.0;
-  if (hit.doubt == 0.0) {
-    SpcProbe finder = spc_probe(first);
-    float unit = spc_witness_weight(finder, position, true);
-    for (; trusted != 0u; trusted &= trusted - 1u) {
-      uint record = spc_candidate(ray, uint(findLSB(trusted)));
-      if (record == hit.record) continue;
-      float weight = spc_witness_weight(spc_probe(record), position, false) / unit;
-      spc_sort_in(record, weight, first, first_weight);
-      spc_sort_in(record, weight, second, second_weight);
-      cut = max(cut, weight);
+// How cleanly a probe shows a point: 0 if it has no surface there, and little where its texels are
+// stretched along a grazing surface or straddle a silhouette.
+float spc_clarity(SpcProbe probe, vec3 position) {
+  vec3 at = spc_in_probe(probe, position);
+  float radius = length(at);
+  vec2 spread = spc_spread(probe, at);
+  float footprint = spc_texel(probe) * radius;
+  float stretch = (spread.y - spread.x) / footprint;
+  float off = max(spread.x - radius, radius - spread.y) / footprint;
+  float edge = spc_bounds(probe, at, 0.0).x;
+  stretch = 1.0 + stretch * stretch;
+  return clamp(2.0 - off, 0.0, 1.0) / (stretch * stretch) * (edge < 0.9 * radius ? 0.01 : 1.0);
+}
+
+// The colour of a hit, from the two probes that show it best. It depends on the point, not on which
+// probe found it, so it holds still as the camera moves.
+vec3 spc_hit_radiance(SpcRay ray, inout SpcHit hit, float roughness) {
+  SpcProbe finder = spc_probe(hit.record);
+  vec3 position = hit.position;
+  vec4 keys = vec4(spc_key(spc_fineness(finder, position) * max(spc_clarity(finder, position), 1e-4), hit.record), 0.0, 0.0, 0.0);
+  uint pair = hit.end >= SPC_END_BEHIND ? ray.covering01 : 0xffffffffu, later = ray.covering23;
+  while ((pair & 0xffffu) != SPC_NO_RECORD) {
+    SpcProbe probe = spc_probe(pair & 0xffffu);
+    float weight = spc_fineness(probe, position);
+    SPC_BRANCH if (probe.record != hit.record && weight > SPC_LEAST_FINENESS * keys.x) {
+      spc_insert(keys, spc_key(max(weight * spc_clarity(probe, position), 1e-30), probe.record));
     }
+    pair = pair >> 16 | later << 16;
+    later = later >> 16 | 0xffff0000u;
   }
-  cut = 0.99 * max(cut, 0.2 * first_weight);
-  second_weight = max(second_weight - cut, 0.0);
-  float share = (first_weight - cut) / (first_weight - cut + second_weight);
+  float cut = 0.99 * max(keys.z, SPC_LEAST_FINENESS * keys.x);
+  float second_weight = max(keys.y - cut, 0.0);
+  float share = (keys.x - cut) / (keys.x - cut + second_weight);
+  uint first = spc_key_record(keys.x), second = spc_key_record(keys.y);
+  vec3 found_at = hit.lookup;
+  hit.lookup = first == hit.record ? hit.lookup : position - SPC_FIELD(first, capture);
   hit.record = first;
-  hit.lookup = position - SPC_FIELD(first, capture);
 
   vec3 sum = vec3(0.0, 0.0, 0.0);
   for (int left = second_weight > 0.0 ? 2 : 1; left > 0; left--) {
     SpcProbe probe = spc_probe(first);
-    vec3 at = position - probe.capture;
-    float seen = max(spc_seen_roughness(roughness, hit.distance, length(at)), 0.3 * hit.doubt);
+    vec3 at = first == finder.record ? found_at : position - probe.capture;
+    float seen = max(spc_seen_roughness(roughness, hit.distance, length(at)), hit.end == SPC_END_UNSEEN ? 0.2 : 0.0);
     sum += share * spc_stored_light(probe, false, spc_turn(probe, at), seen);
     first = second;
     share = 1.0 - share;
@@ -88,6 +102,16 @@ void spc_add_projected(inout SpcReflection sum, inout float most, SpcProbe probe
   }
 }
 
+uint spc_record_or_none(float key) { return key > 0.0 ? spc_key_record(key) : SPC_NO_RECORD; }
+
+SpcMix spc_specular_mix(SpcBlend blend) {
+  SpcMix mixed;
+  mixed.record = blend.record;
+  mixed.weight = blend.weight;
+  mixed.fallback = blend.fallback;
+  return mixed;
+}
+
 // Moves a mix on to its next probe. The fallback comes last.
 void spc_next(inout SpcMix mixed) {
   mixed.record = uvec4(mixed.record.yzw, SPC_NO_RECORD);
@@ -102,24 +126,30 @@ float spc_add_traced(inout SpcReflection sum, inout float most, SpcBlend blend, 
   // A normal map can send the ray under its own surface.
   ray.direction = normalize(direction + surface.normal * max(1e-3 - dot(direction, surface.normal), 0.0));
   ray.layers = surface.layers;
-  ray.covering = uvec4(SPC_NO_RECORD, SPC_NO_RECORD, SPC_NO_RECORD, SPC_NO_RECORD);
-  float weight = 0.0, intensity = 0.0;
-  uint trusted = 0u;
-  float heaviest = blend.weight.x;
-  for (int i = 3; i >= 0; i--) {
-    uint record = blend.record[i];
-    if (record == SPC_NO_RECORD || spc_parallax(SPC_FIELD(record, flags)) != SPC_PARALLAX_DISTANCE) continue;
-    ray.covering = uvec4(record, ray.covering.xyz);
-    trusted = trusted << 1 | (blend.weight[i] > 0.01 * heaviest ? 1u : 0u);
-    weight += blend.weight[i];
-    intensity += blend.weight[i] * SPC_FIELD(record, intensity);
+  ray.home = SPC_NO_RECORD;
+  vec4 keys = vec4(0.0, 0.0, 0.0, 0.0);
+  float weight = 0.0, intensity = 0.0, least = 0.0;
+  SpcMix rest = spc_specular_mix(blend);
+  for (; rest.record.x != SPC_NO_RECORD; spc_next(rest)) {
+    uint record = rest.record.x;
+    if (spc_parallax(SPC_FIELD(record, flags)) == SPC_PARALLAX_DISTANCE) {
+      vec3 offset = ray.origin - SPC_FIELD(record, capture);
+      float alignment = dot(offset, ray.direction) * inversesqrt(max(dot(offset, offset), 1e-20));
+      spc_insert(keys, rest.weight.x >= least ? spc_key((2.0 + alignment) * inversesqrt(max(dot(offset, offset), 1e-20)), record) : 0.0);
+      ray.home = ray.home == SPC_NO_RECORD ? record : ray.home;
+      least = max(least, 0.01 * rest.weight.x);
+      weight += rest.weight.x;
+      intensity += rest.weight.x * SPC_FIELD(record, intensity);
+    }
   }
-  if (ray.covering.x == SPC_NO_RECORD) return 0.0;
+  if (ray.home == SPC_NO_RECORD) return 0.0;
+  ray.covering01 = spc_record_or_none(keys.x) | spc_record_or_none(keys.y) << 16;
+  ray.covering23 = spc_record_or_none(keys.z) | spc_record_or_none(keys.w) << 16;
 
-  SpcHit hit = spc_trace(ray, trusted | 1u, sum.steps);
+  SpcHit hit = spc_trace(ray, sum.steps);
   most = sharp * weight;
   if (hit.record == SPC_NO_RECORD) return sharp;
-  sum.radiance = sharp * intensity * spc_hit_radiance(ray, trusted, hit, roughness);
+  sum.radiance = sharp * intensity * spc_hit_radiance(ray, hit, roughness);
   sum.coverage = sharp * weight;
   sum.distance = hit.distance;
   sum.record = hit.record;
@@ -144,10 +174,11 @@ SpcReflection spc_specular(SpcBlend blend, SpcSurface surface, vec3 direction, f
     traced = spc_add_traced(sum, most, blend, surface, direction, roughness, sharp);
   }
 
-  SpcMix rest;
-  rest.record = blend.record;
-  rest.weight = blend.weight;
-  rest.fallback = blend.fallback;
+  SpcMix rest = spc_specular_mix(blend);
+  // Most often the trace has answered for every probe.
+  if (traced >= 1.0 && most >= dot(blend.weight, vec4(0.99999, 0.99999, 0.99999, 0.99999))) {
+    rest.record = uvec4(SPC_NO_RECORD, SPC_NO_RECORD, SPC_NO_RECORD, SPC_NO_RECORD);
+  }
   while (rest.record.x != SPC_NO_RECORD || rest.fallback > 0.0) {
     bool fallback = rest.record.x == SPC_NO_RECORD;
     SpcProbe probe = spc_probe(fallback ? SPC_HEADER.fallback : rest.record.x);

@@ -1,4 +1,4 @@
-// Following a ray through the space that one probe sees, to where it goes behind a surface.
+// Following a ray through the space that one probe sees, to where it goes behind something.
 //
 // Where the probe sees no convex edge, what it sees is convex, and a step of any length that ends
 // in view was in view all along. So the bounds keep the nearest such edge, not the nearest surface,
@@ -6,93 +6,10 @@
 
 #define SPC_FAR 0.9999  // between the farthest surface and the sky
 
-// How far behind what the probe sees a point may be and still count as in view. It covers the
-// rounding of distances, so that a ray does not meet the surface that it starts on.
-float spc_slack(float radius) { return 0.0015 * radius + 1.5 / 65535.0; }
-
-// Two places on a line, with radius / distance - 1 at each: negative in view, positive when hidden.
-struct SpcBracket {
-  float seen;
-  float seen_past;
-  float hidden;
-  float hidden_past;
-  bool plain;  // no edge lies between them
-};
-
-// The length of a step from s that turns the line's direction by an angle of this tangent.
-float spc_stride(float miss, float s, float radius2, float tangent) {
-  return radius2 * tangent / max(miss - s * tangent, 1e-9);
-}
-
-// Marches from `s`, which is in view. False if the ray reaches the sky.
-bool spc_march(SpcProbe probe, SpcLine line, float s, inout uint steps, out SpcBracket bracket) {
-  float texel = spc_texel(probe);
-  float miss = sqrt(line.miss2);
-  float end = spc_leave(line, SPC_FAR);
-  float top = spc_top_level(probe) - 1.0;
-  float level = max(top - 1.0, 0.0);
-  float next = s;
-  float next_seen = spc_distance(probe, spc_point(line, s));
-  float seen = next_seen;
-  bool hidden = false, plain = false;
-  bool going = s < end;
-  while (going) {
-    s = next;
-    seen = next_seen;
-    vec3 at = spc_point(line, s);
-    float radius2 = line.miss2 + s * s;
-    // Texels are narrower towards a face's corners, by up to the square of the major component.
-    float major = max(abs(at.x), max(abs(at.y), abs(at.z)));
-    float reach = 2.7 * texel * exp2(floor(level)) * major * major / radius2;
-    float edge = spc_bounds(probe, spc_point(line, s + spc_stride(miss, s, radius2, reach)), floor(level)).x;
-    float whole = s + min(spc_stride(miss, s, radius2, 2.0 * reach), seen);
-    float clear = radius2 < edge * edge ? min(spc_leave(line, edge), whole) : s;
-
-    // The least step grows as the budget runs out, so that the ray still gets to its end.
-    steps++;
-    float left = max(float(SPC_HEADER.max_steps) - float(steps), 0.0);
-    float least = max(1.25 * texel, 0.5 / (left + 0.25));
-    next = min(max(clear, s + min(spc_stride(miss, s, radius2, least), left > 0.0 ? seen : 2.0)), end);
-    plain = next <= clear;
-    level = clear >= whole ? min(level + 0.5, top) : max(floor(level) - 1.0, 0.0);
-
-    next_seen = spc_distance(probe, spc_point(line, next));
-    float limit = next < end ? next_seen + spc_slack(next_seen) : next_seen;
-    hidden = line.miss2 + next * next > limit * limit;
-    going = !hidden && next < end && steps < SPC_HEADER.max_steps + 4u;
-  }
-  bracket.seen = s;
-  bracket.seen_past = min(spc_radius(line, s) / max(seen, 1e-6) - 1.0, -1e-6);
-  bracket.hidden = next;
-  bracket.hidden_past = max(spc_radius(line, next) / max(next_seen, 1e-6) - 1.0, 1e-6);
-  bracket.plain = plain;
-  return hidden;
-}
-
-// Narrows a bracket to the crossing and returns it. Near a plane the function is linear, so a
-// secant through two samples of the plane lands on it.
-float spc_refine(SpcProbe probe, SpcLine line, inout SpcBracket bracket) {
-  float last = bracket.hidden;
-  float last_past = bracket.hidden_past;
-  float share = bracket.seen_past / (bracket.seen_past - bracket.hidden_past);
-  // The end in view may lie on the surface that the ray has left, and say nothing of the hit.
-  float s = mix(bracket.seen, bracket.hidden, bracket.seen_past < -0.01 ? clamp(share, 0.1, 0.9) : 0.5);
-  int left = 6;
-  while (left > 0) {
-    float past = spc_radius(line, s) / max(spc_distance(probe, spc_point(line, s)), 1e-6) - 1.0;
-    bool hidden = past > 0.0;
-    bracket.hidden = hidden ? s : bracket.hidden;
-    bracket.seen = hidden ? bracket.seen : s;
-    float secant = s - past * (s - last) / (past - last_past);
-    bool inside = (secant - bracket.seen) * (secant - bracket.hidden) <= 0.0;
-    bool settled = inside && abs(secant - s) < 0.004 * spc_radius(line, s) && abs(past) < 0.004;
-    last = s;
-    last_past = past;
-    s = inside ? secant : 0.5 * (bracket.seen + bracket.hidden);
-    left = settled ? 0 : left - 1;
-  }
-  return s;
-}
+// How much distance changes across four texels, in texel widths. Up to the first they show a
+// surface that faces the probe, and past the second a silhouette. Between, it may be either.
+#define SPC_FACING_SLOPE 3.5
+#define SPC_EDGE_SLOPE 6.0
 
 // The nearest and farthest of the four distance texels around a direction.
 vec2 spc_spread(SpcProbe probe, vec3 at) {
@@ -100,5 +17,122 @@ vec2 spc_spread(SpcProbe probe, vec3 at) {
   return vec2(min(min(four.x, four.y), min(four.z, four.w)), max(max(four.x, four.y), max(four.z, four.w)));
 }
 
-// Whether four texels lie on one surface that faces the probe, not across a silhouette.
-bool spc_is_surface(SpcProbe probe, vec2 spread) { return spread.y - spread.x < 3.5 * spc_texel(probe) * spread.x; }
+bool spc_steeper(SpcProbe probe, vec2 spread, float slope) {
+  return spread.y > spread.x * (1.0 + slope * spc_texel(probe));
+}
+
+// A distance with room for its rounding, so that a ray does not meet the surface that it starts on.
+float spc_with_slack(float distance) { return 1.0015 * distance + 1.5 / 65535.0; }
+
+// How far a probe saw, as far as a ray is concerned. `share` places a surface between its nearest
+// texel (0) and its farthest (1). A silhouette counts at its near side, so that no thin thing is
+// stepped over; another probe may know better.
+float spc_reach(SpcProbe probe, vec2 spread, float share) {
+  return spc_with_slack(spc_steeper(probe, spread, SPC_EDGE_SLOPE) ? spread.x : mix(spread.x, spread.y, share));
+}
+
+// Two places on a line: one in view and one hidden, with the texels at the second.
+struct SpcBracket {
+  float seen;
+  float hidden;
+  vec2 spread;
+  bool plain;  // no edge lies between them
+  bool over;   // a silhouette does, and the spread is that of its two sides
+};
+
+// From a point whose largest coordinate is `major`, the step that crosses texels at this rate.
+float spc_stride(float major, float s, float rate) { return major * min(major * rate, s < 0.0 ? 0.5 : 1.0); }
+
+float spc_major(vec3 at) { return max(abs(at.x), max(abs(at.y), abs(at.z))); }
+
+// Marches from `s`, which is in view. False if the ray reaches the sky.
+bool spc_march(SpcProbe probe, SpcLine line, float s, inout uint steps, out SpcBracket bracket) {
+  float per_texel = spc_texel(probe) * inversesqrt(line.miss2);
+  float end = spc_leave(line, SPC_FAR);
+  float top = spc_top_level(probe) - 1.0;
+  float level = max(top - 1.0, 0.0);
+  float rate = 5.4 * per_texel * exp2(level);  // a little under the three texels that bounds vouch for
+  float least_rate = 1.25 * per_texel;
+  float own_surface = line.start + 2.0 * spc_texel(probe) * spc_radius(line, line.start);
+  float behind = 3.0 * spc_texel(probe);
+  uint hurry = SPC_HEADER.max_steps - min(SPC_HEADER.max_steps, 6u);
+
+  vec3 at = spc_point(line, s);
+  float major = spc_major(at);
+  float stride = spc_stride(major, s, rate);
+  float edge = spc_bounds(probe, at + 0.45 * stride * line.along, level).x;
+  bracket.seen = s;
+  bracket.spread = vec2(0.0, 0.0);
+  float from = s, beyond = 0.0;
+  bracket.plain = false;
+  bool hidden = false, climb = false, going = s < end;
+  while (going) {
+    float clear = line.miss2 + s * s < edge * edge ? spc_leave(line, edge) : s;
+    bool whole = clear >= s + stride;
+    // As the budget runs out, the least step doubles, so that the ray still gets to its end.
+    steps++;
+    least_rate *= steps > hurry ? 2.0 : 1.0;
+    float least = s + spc_stride(major, s, least_rate);
+    // A ray that comes to an edge's distance looks just behind it, however few texels that crosses.
+    float close = clear > s && steps <= hurry ? clear + behind * major : end;
+    float next = min(max(min(clear, s + stride), min(least, close)), end);
+    bracket.plain = whole || next <= clear;
+
+    // Two whole steps earn a coarser mip, and a blocked one drops to a finer.
+    float change = whole ? (climb && level < top ? 1.0 : 0.0) : (level > 0.0 ? -1.0 : 0.0);
+    rate *= 1.0 + change * (0.75 + 0.25 * change);
+    level += change;
+    climb = whole && !climb;
+
+    // The next step's bounds are asked for along with this step's distance, to wait only once.
+    at = spc_point(line, next);
+    beyond = bracket.spread.y;
+    from = s;
+    bracket.spread = spc_spread(probe, at);
+    major = spc_major(at);
+    stride = spc_stride(major, next, rate);
+    edge = spc_bounds(probe, at + 0.45 * stride * line.along, level).x;
+
+    float radius2 = line.miss2 + next * next;
+    // Until it is clear of the surface that it starts on, the ray gets the benefit of the doubt.
+    float reach = spc_reach(probe, bracket.spread, bracket.seen > line.start ? 0.1 : 1.0);
+    reach = bracket.plain || next < own_surface ? spc_with_slack(bracket.spread.y) : reach;
+    hidden = radius2 > reach * reach;
+    bracket.seen = radius2 < bracket.spread.x * bracket.spread.x ? next : bracket.seen;
+    going = !hidden && next < end && next > s;
+    s = next;
+  }
+  bracket.hidden = s;
+  bool sky = !hidden && !(bracket.spread.y < 1.0);
+
+  // A step may pass right over a silhouette. Then it began on something farther than it ends on.
+  float before = max(beyond, spc_radius(line, clamp(0.0, from, s)));
+  float allowed = bracket.spread.y + 2.0 * (bracket.spread.y - bracket.spread.x) + behind * bracket.spread.y;
+  bracket.over = !bracket.plain && before > allowed;
+  if (bracket.over) bracket.spread.y = before;
+  return !sky;
+}
+
+// Where a line meets the surface within a bracket. Near a plane, radius / distance is linear along
+// the line, so a secant through two samples of the plane lands on it.
+float spc_refine(SpcProbe probe, SpcLine line, SpcBracket bracket) {
+  float mean = 0.5 * (bracket.spread.x + bracket.spread.y);
+  float last = bracket.hidden;
+  float last_past = spc_radius(line, last) / max(mean, 1e-6) - 1.0;
+  float s = mix(bracket.seen, bracket.hidden, 0.6);
+  int left = 6;
+  while (left > 0) {
+    float radius = spc_radius(line, s);
+    float past = radius / max(spc_distance(probe, spc_point(line, s)), 1e-6) - 1.0;
+    bracket.hidden = past > 0.0 ? s : bracket.hidden;
+    bracket.seen = past > 0.0 ? bracket.seen : s;
+    float secant = s - past * (s - last) / (past - last_past);
+    bool inside = (secant - bracket.seen) * (secant - bracket.hidden) <= 0.0;
+    bool settled = inside && abs(secant - s) < 0.003 * radius && abs(past) < 0.003;
+    last = s;
+    last_past = past;
+    s = inside ? secant : 0.5 * (bracket.seen + bracket.hidden);
+    left = settled ? 0 : left - 1;
+  }
+  return s;
+}

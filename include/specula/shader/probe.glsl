@@ -1,5 +1,18 @@
 // Reading one probe: its shape, its frame and its cubes.
 
+// A key is a positive float with a record in its last bits, so that min and max sort both at once.
+// Among equal values the lower record wins.
+float spc_key(float value, uint record) { return uintBitsToFloat((floatBitsToUint(value) | 1023u) ^ record); }
+uint spc_key_record(float key) { return ~floatBitsToUint(key) & 1023u; }
+float spc_key_value(float key) { return uintBitsToFloat(floatBitsToUint(key) & ~1023u); }
+
+// Puts a key among four that are in falling order, and returns the one that no longer fits.
+float spc_insert(inout vec4 keys, float key) {
+  float dropped = min(keys.w, key);
+  keys = max(keys, vec4(key, min(keys.xyz, key)));
+  return dropped;
+}
+
 // What a lookup needs of a record. Distances in its frame are in units of its range, as stored.
 struct SpcProbe {
   uint record;
@@ -41,9 +54,11 @@ float spc_outside(uint record, vec3 position) {
 
 // A world direction as the cube has it, which differs once the probe has been carried.
 vec3 spc_turn(SpcProbe probe, vec3 direction) {
-  if ((probe.flags & SPC_RECORD_TURNED) == 0u) return direction;
-  vec4 q = SPC_FIELD(probe.record, to_cube);
-  return direction + 2.0 * cross(q.xyz, cross(q.xyz, direction) + q.w * direction);
+  SPC_BRANCH if ((probe.flags & SPC_RECORD_TURNED) != 0u) {
+    vec4 q = SPC_FIELD(probe.record, to_cube);
+    direction += 2.0 * cross(q.xyz, cross(q.xyz, direction) + q.w * direction);
+  }
+  return direction;
 }
 
 // A world position in the probe's frame.

@@ -40,10 +40,10 @@ float spc_radius(SpcLine line, float s) { return sqrt(line.miss2 + s * s); }
 // Where the line leaves a sphere about the capture position, or comes nearest to it.
 float spc_leave(SpcLine line, float radius) { return sqrt(max(radius * radius - line.miss2, 0.0)); }
 
-// The bounds mip whose texels are about as wide as a lobe of this GGX alpha.
+// The bounds mip whose texels are about as wide as a lobe of this GGX alpha. Mip 0's mean is a coarse one.
 float spc_lobe_level(SpcProbe probe, float alpha) {
   float top = spc_top_level(probe);
-  return clamp(top + log2(max(alpha, 1e-6) * 1.5), 0.0, top);
+  return clamp(top + log2(max(alpha, 1e-6) * 1.5), 1.0, top);
 }
 
 // x: metres along a ray to the probe's surroundings, blurred as widely as the lobe.

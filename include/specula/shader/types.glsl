@@ -11,6 +11,14 @@
 #define mix lerp
 #define inversesqrt rsqrt
 #define findLSB firstbitlow
+#define floatBitsToUint asuint
+#define uintBitsToFloat asfloat
+#define SPC_BRANCH [branch]
+#elif defined(GL_EXT_control_flow_attributes) && !defined(SPC_OPENGL)
+#extension GL_EXT_control_flow_attributes : enable
+#define SPC_BRANCH [[dont_flatten]]
+#else
+#define SPC_BRANCH
 #endif
 
 #define SPC_SHADER

@@ -1,0 +1,37 @@
+// One view of a world whose every surface is a mirror: its G-buffer, its true reflections, and
+// what the shader makes of it.
+#ifndef BENCH_LOOKUP_SHOT_H
+#define BENCH_LOOKUP_SHOT_H
+
+#include "lookup/stage.h"
+
+typedef struct shot {
+  gpu *gpu;
+  uint32_t width, height;
+  vec eye, corner, right, down;  ///< pixel (x, y) looks along corner + x right + y down
+  spc_vk_camera camera;
+  gpu_image surfaces, picture;
+  vec *truth;             ///< the colour of each pixel's reflection
+  uint16_t (*pixels)[4];  ///< half floats from the last shade: the colour, and the steps taken
+} shot;
+
+typedef struct method {
+  const char *name;
+  uint32_t parallax;
+  bool visibility;
+  bool baseline;
+  bool large_table;
+  float roughness;
+  uint32_t max_steps;  ///< 0 for the default
+  uint32_t pools;      ///< compiled for; 0 for one
+} method;
+
+shot shot_take(gpu *g, const world *w, vec eye, vec target, uint32_t width, uint32_t height);
+void shot_free(shot *s);
+
+/// Shades the view into `pixels`, and returns the median GPU microseconds of `repeats` runs.
+double shot_shade(shot *s, host *probes, const method *how, uint32_t repeats);
+
+vec shot_colour(const shot *s, size_t pixel);
+
+#endif

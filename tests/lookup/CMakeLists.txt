@@ -1,0 +1,1 @@
+specula_tests(lookup test_host)

@@ -47,7 +47,7 @@ void spci_face_done(spc_set *set, const spc_face *face);
 
 /// Steps on cubes whose six faces are in. Step 0 makes the distance bounds, and step 1 + i is the
 /// filter's step i. A pool has one batch in progress, whose steps come in order, but a batch may be
-/// abandoned: the pool's next job then starts at step 0.
+/// abandoned: the pool's next job then starts at step 0. A job of several cubes has all the steps.
 typedef struct spci_job {
   uint32_t pool;
   uint32_t count;

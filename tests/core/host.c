@@ -108,6 +108,7 @@ static void run_jobs(host *h) {
   h->job_count = h->finished = 0;
   for (spci_job job; spci_next_job(h->set, &job); h->job_count++) {
     if (job.first_step > 0) assert_int_equal(job.cubes[0], h->batches[job.pool]);
+    if (job.count > 1) assert_int_equal(job.step_count, SPC_UPDATE_STEPS);
     h->batches[job.pool] = job.cubes[0];
     for (uint32_t i = 0; i < job.count; i++) {
       host_cube *cube = &h->cubes[job.pool][job.cubes[i]];

@@ -26,6 +26,18 @@ function(specula_tests area)
   endforeach()
 endfunction()
 
+# specula_script_tests(area) makes a test of each test_*.py in the current folder.
+function(specula_script_tests area)
+  # Debian's Python modules belong to Debian's interpreter, which need not be the first on the path.
+  find_program(SPECULA_PYTHON python3 HINTS /usr/bin REQUIRED)
+  file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+  foreach(script ${scripts})
+    get_filename_component(name ${script} NAME_WE)
+    string(REPLACE test_ ${area}_ name ${name})
+    specula_test(${name} ${SPECULA_PYTHON} -B ${script})
+  endforeach()
+endfunction()
+
 # specula_test(name command...) runs on lavapipe under the validation layer. SPECULA names the command.
 function(specula_test name)
   add_test(NAME ${name} COMMAND ${ARGN})

@@ -1,7 +1,1 @@
-find_program(SPECULA_PYTHON python3 HINTS /usr/bin REQUIRED)
-file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
-foreach(script ${scripts})
-  get_filename_component(name ${script} NAME_WE)
-  string(REPLACE test_ package_ name ${name})
-  specula_test(${name} ${SPECULA_PYTHON} -B ${script})
-endforeach()
+specula_script_tests(package)

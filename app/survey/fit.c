@@ -4,6 +4,8 @@
 #define PARALLEL 0.9998f  // the cosine of about a degree
 #define MARGIN 0.05f      // metres by which a shape passes the surfaces that it covers
 #define LEAST_REACH 0.5f
+#define DIFFUSE_SAMPLES 512
+#define UNLIT_SHARE 0.4f
 
 typedef struct sounding {
   ray_hit hits[SOUNDINGS];
@@ -97,31 +99,64 @@ static float volume(const site *s) {
   return size.x * size.y * size.z;
 }
 
-static bool is_covered(const site *sites, uint32_t count, vec3s point) {
-  for (uint32_t i = 0; i < count; i++)
-    if (sites[i].given ? site_covers(&sites[i], point) : site_gap(&sites[i], point) == 0) return true;
+static bool holds(const site *s, vec3s point) { return s->given ? site_covers(s, point) : site_gap(s, point) == 0; }
+
+/// One round of growth, among all the sites or only those that supply diffuse light.
+typedef struct growth {
+  const rays *r;
+  site *sites;
+  uint32_t count;
+  bool diffuse;
+} growth;
+
+static bool takes_part(const growth *g, const site *s) { return s->diffuse || !g->diffuse; }
+
+static bool is_covered(const growth *g, vec3s point, bool in_sight) {
+  for (const site *s = g->sites; s < g->sites + g->count; s++)
+    if (takes_part(g, s) && holds(s, point) && (!in_sight || site_sees(g->r, s, point))) return true;
   return false;
 }
 
 /// Grows the box that gains least by it, among those whose probes see the point if `in_sight`.
-static void cover(const rays *r, site *sites, uint32_t count, vec3s point, bool in_sight) {
+static void cover(const growth *g, vec3s point, bool in_sight) {
   site *best = NULL;
   float least = INFINITY;
-  for (uint32_t i = 0; i < count; i++) {
-    site grown = grown_to(&sites[i], point);
-    float cost = volume(&grown) - volume(&sites[i]);
-    if (sites[i].given || cost >= least || (in_sight && !rays_clear(r, RAYS_BODIES, sites[i].capture, point))) continue;
+  for (site *s = g->sites; s < g->sites + g->count; s++) {
+    if (s->given || !takes_part(g, s)) continue;
+    site grown = grown_to(s, point);
+    float cost = volume(&grown) - volume(s);
+    if (cost >= least || (in_sight && !rays_clear(g->r, RAYS_BODIES, s->capture, point))) continue;
     least = cost;
-    best = &sites[i];
+    best = s;
   }
   if (best) *best = grown_to(best, point);
+}
+
+static void cover_all(const growth *g, const needs *n) {
+  for (int pass = 0; pass < 2; pass++)
+    for (uint32_t i = 0; i < n->surface_count; i++)
+      if (!is_covered(g, n->surfaces[i], false)) cover(g, n->surfaces[i], pass == 0);
+}
+
+/// Irradiance differs from place to place, so many diffuse probes in one room would show as blotches.
+/// A probe supplies it only if much of what it sees has no such probe yet.
+static bool should_be_diffuse(const growth *lit, const needs *n, const site *s) {
+  uint32_t seen = 0, unlit = 0;
+  for (uint32_t i = 0; i < n->surface_count && seen < DIFFUSE_SAMPLES; i++) {
+    if (!holds(s, n->surfaces[i]) || !site_sees(lit->r, s, n->surfaces[i])) continue;
+    seen++;
+    unlit += !is_covered(lit, n->surfaces[i], true);
+  }
+  return (float)unlit >= UNLIT_SHARE * (float)seen;
 }
 
 void fit_shapes(const space *s, const needs *n, site *sites, uint32_t count) {
 #pragma omp parallel for schedule(dynamic)
   for (uint32_t i = 0; i < count; i++)
     if (!sites[i].given) fit_room(s, &sites[i]);
-  for (int pass = 0; pass < 2; pass++)
-    for (uint32_t i = 0; i < n->surface_count; i++)
-      if (!is_covered(sites, count, n->surfaces[i])) cover(s->r, sites, count, n->surfaces[i], pass == 0);
+  growth all = {s->r, sites, count, false}, lit = {s->r, sites, count, true};
+  cover_all(&all, n);
+  for (uint32_t i = 0; i < count; i++)
+    if (!sites[i].given) sites[i].diffuse = should_be_diffuse(&lit, n, &sites[i]);
+  cover_all(&lit, n);
 }

@@ -8,6 +8,9 @@
 #include "survey/lookup_layout.h"
 
 #define BATCH 65536u
+// What a mirror shows depends on who looks, so landing on the right point of one means little.
+#define MIRROR_GLOSS 0.9f
+#define MIRROR_IN_MIRROR 0.01f
 
 static bool make_kernels(judge *j, fault *why) {
   gpu *g = j->subject->device;
@@ -73,6 +76,7 @@ void judge_prepare(const judge *j, trial *trials, uint32_t count) {
     trials[i].sky = !glance_reflect(j->r, &trials[i].seen, &hit);
     trials[i].truth = rays_lift(&hit);
     trials[i].length = hit.distance;
+    if (!trials[i].sky && finish_gloss(j->r->level, &hit.at) > MIRROR_GLOSS) trials[i].seen.gloss *= MIRROR_IN_MIRROR;
   }
 }
 

@@ -49,7 +49,7 @@ void judge_close(judge *j);
 /// expected values. Returns how many are left.
 uint32_t judge_thin(trial *trials, uint32_t count, float least_gloss);
 
-/// Finds the truth for each trial, whose glance is set.
+/// Finds the truth for each trial, whose glance is set, and discounts those that reflect a mirror.
 void judge_prepare(const judge *j, trial *trials, uint32_t count);
 
 /// Sets each prepared trial's error, probe and steps, in one SPC_PARALLAX mode.

@@ -22,6 +22,7 @@ site site_from_probe(const rays *r, const spc_probe_desc *desc) {
   site s = {.radius = sphere ? (float)(desc->radius / r->metre) : 0,
             .blend = (float)(desc->blend_distance / r->metre),
             .layers = desc->capture_mask,
+            .diffuse = desc->diffuse,
             .given = true};
   affine turn = affine_from_parts(NULL, desc->rotation, NULL);
   double capture[3];
@@ -59,5 +60,6 @@ spc_probe_desc site_to_probe(const rays *r, const site *s) {
     desc.box_size[k] = (float)rounded((s->high.raw[k] - s->low.raw[k]) * r->metre, per_unit);
   }
   desc.blend_distance = (float)rounded(s->blend * r->metre, per_unit);
+  desc.diffuse = s->diffuse;
   return desc;
 }

@@ -13,7 +13,8 @@ typedef struct site {
   float radius;     ///< of a sphere, whose corners are both its centre
   float blend;
   uint32_t layers;  ///< what it captures
-  bool given;       ///< an artist's, never to be changed
+  bool diffuse;
+  bool given;  ///< an artist's, never to be changed
 } site;
 
 site site_from_probe(const rays *r, const spc_probe_desc *desc);

@@ -1,9 +1,8 @@
 #!/usr/bin/python3 -B
 """Scores `specula place` against an even grid of as many probes, on each scene given.
 
-The grid spans the placed shapes, not the scene, so a huge ground plane costs it nothing. Where no
-grid of exactly that count has near-square cells, it gets up to two probes more. It has one layer,
-or two if that makes its cells nearer to cubes.
+The grid spans the placed shapes, not the scene, so a huge ground plane costs it nothing. It has
+one or two layers, and the rows that make its cells most like cubes.
 """
 
 import argparse
@@ -35,15 +34,26 @@ def corners(probe: Json) -> np.ndarray:
     return points + 2 * np.cross(axis, np.cross(axis, points) + w * points) + probe["position"]
 
 
+def cells(count: int, layers: int, rows: int) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Splits the unit cube into `count` cells, as (index, divisions). Rows differ by at most one cell."""
+    lengths = [len(part) for part in np.array_split(range(count), layers * rows)]
+    return [
+        (np.array([i, row % layers, row // layers]), np.array([length, layers, rows]))
+        for row, length in enumerate(lengths)
+        for i in range(length)
+    ]
+
+
 def even_grid(placed: list[Json]) -> list[Json]:
     points = np.concatenate([corners(probe) for probe in placed])
-    low, size = points.min(0), np.ptp(points, axis=0)
-    counts = range(1, len(placed) + 3)
-    shapes = [s for s in itertools.product(counts, (1, 2), counts) if 0 <= np.prod(s) - len(placed) <= 2]
-    shape = min(shapes, key=lambda s: np.ptp(np.log(size / s)) + 0.25 * np.prod(s))
-    cell = size / shape
-    common = {"shape": "box", "size": cell.tolist(), "blend_distance": placed[0].get("blend_distance", 0.5)}
-    return [{**common, "position": (low + cell * np.add(index, 0.5)).tolist()} for index in np.ndindex(*shape)]
+    low, size, count = points.min(0), np.ptp(points, axis=0), len(placed)
+    grids = [cells(count, layers, rows) for layers in (1, 2) for rows in range(1, count // layers + 1)]
+    grid = min(grids, key=lambda g: sum(np.ptp(np.log(size / divisions)) for _, divisions in g))
+    common = {"shape": "box", "blend_distance": placed[0].get("blend_distance", 0.5)}
+    return [
+        {**common, "size": (size / divisions).tolist(), "position": (low + size * (index + 0.5) / divisions).tolist()}
+        for index, divisions in grid
+    ]
 
 
 def compare(scene: Path, options: list[str], work: Path) -> tuple[float, float]:
@@ -52,11 +62,12 @@ def compare(scene: Path, options: list[str], work: Path) -> tuple[float, float]:
     grid = even_grid(json.loads((work / "placed.json").read_text())["probes"])
     (work / "grid.json").write_text(json.dumps({"version": 1, "probes": grid}))
     ours, theirs = (
-        json.loads(specula("check", scene, "--probes", work / name, "--json", *options)) for name in ("placed.json", "grid.json")
+        json.loads(specula("check", scene, "--probes", work / name, "--json", *options))
+        for name in ("placed.json", "grid.json")
     )
     scores = [ours["score"]["distance"], ours["score"]["shape"], ours["score"]["none"], ours["seen"]]
-    cells = [scene.name.split(".")[0], len(ours["probes"]), *(f"{score:.1f}%" for score in scores), len(grid)]
-    print("|", " | ".join(map(str, cells)), f"| {theirs['score']['distance']:.1f}% |", flush=True)
+    figures = " | ".join(f"{score:.1f}%" for score in [*scores, theirs["score"]["distance"]])
+    print(f"| {scene.name.split('.')[0]} | {len(grid)} | {figures} |", flush=True)
     return 100 - ours["score"]["distance"], 100 - theirs["score"]["distance"]
 
 
@@ -67,8 +78,8 @@ def main() -> bool:
     if not arguments.scenes:
         print("versus_grid.py: name some glTF scenes to compare placement with a grid")
         return True
-    print("| Scene | Probes | Traced | Box projection | No parallax | Seen | Grid's probes | Grid, traced |")
-    print("|---" * 8 + "|")
+    print("| Scene | Probes | Traced | Box projection | No parallax | Seen | Grid, traced |")
+    print("|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as work:
         wrong = np.array([compare(scene, options, Path(work)) for scene in arguments.scenes])
     ours, theirs = wrong.mean(0)

@@ -97,6 +97,9 @@ void spc_weigh(inout SpcChoice choice, SpcSurface surface, uint record, float co
   SpcProbe probe = spc_probe(record);
   vec2 visibility = vec2(1.0, 1.0);
   if (int(SPC_VISIBILITY) != 0 && (probe.flags & SPC_RECORD_DISTANCE) != 0u) visibility = spc_visibility(probe, surface);
+  // Nearer probes weigh more. Among many equals, the blend limit would otherwise cut at random.
+  vec3 offset = surface.position - probe.capture;
+  visibility.y /= dot(offset, offset) + 2e-4 * probe.range * probe.range;
   spc_count(choice.specular, record, coverage, visibility);
   if ((probe.flags & SPC_RECORD_DIFFUSE) != 0u) spc_count(choice.diffuse, record, coverage, visibility);
 }
@@ -126,8 +129,8 @@ vec4 spc_limit_weights(vec4 weight, float cut) {
   uint limit = SPC_HEADER.max_blend;
   cut = limit == 1u ? weight.y : limit == 2u ? weight.z : limit == 3u ? weight.w : cut;
   vec4 kept = clamp(float(limit) - vec4(0.0, 1.0, 2.0, 3.0), 0.0, 1.0) * max(weight - 0.99 * cut, 0.0);
-  // A probe under a thousandth of the mix is not worth its lookup.
-  return max(kept - 1e-3 * kept.x, 0.0);
+  // A probe with next to no weight is most likely behind a wall.
+  return max(kept - 5e-4 * kept.x, 0.0);
 }
 
 SpcMix spc_settle(SpcTally tally, SpcSurface surface, uint flags) {

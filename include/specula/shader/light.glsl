@@ -137,7 +137,7 @@ float spc_add_traced(inout SpcReflection sum, inout float most, SpcBlend blend, 
       float alignment = dot(offset, ray.direction) * inversesqrt(max(dot(offset, offset), 1e-20));
       spc_insert(keys, rest.weight.x >= least ? spc_key((2.0 + alignment) * inversesqrt(max(dot(offset, offset), 1e-20)), record) : 0.0);
       ray.home = ray.home == SPC_NO_RECORD ? record : ray.home;
-      least = max(least, 0.01 * rest.weight.x);
+      least = max(least, 0.002 * rest.weight.x);
       weight += rest.weight.x;
       intensity += rest.weight.x * SPC_FIELD(record, intensity);
     }
@@ -149,6 +149,11 @@ float spc_add_traced(inout SpcReflection sum, inout float most, SpcBlend blend, 
   SpcHit hit = spc_trace(ray, sum.steps);
   most = sharp * weight;
   if (hit.record == SPC_NO_RECORD) return sharp;
+  // At the foot of a wall, the texels of the ray's own surface must stay out of the sample.
+  float footprint = 2.0 * length(hit.lookup) / SPC_HEADER.pools[spc_probe(hit.record).pool].w;
+  vec3 lift = surface.normal * max(footprint - hit.distance * dot(ray.direction, surface.normal), 0.0);
+  hit.position += lift;
+  hit.lookup += lift;
   sum.radiance = sharp * intensity * spc_hit_radiance(ray, hit, roughness);
   sum.coverage = sharp * weight;
   sum.distance = hit.distance;

@@ -147,7 +147,9 @@ SpcHit spc_conclude(SpcRay ray, SpcPath path) {
   hit.lookup = hit.position - probe.capture;
   hit.end = path.end;
   if (path.end == SPC_END_EDGE) {
-    hit.lookup = spc_step_aside(probe, ray, hit.lookup + (bracket.hidden - s) * probe.range * ray.direction, 1.0);
+    // Against the sky, the cube's own filtered edge is smoother than any verdict on texels.
+    vec3 last = hit.lookup + (bracket.hidden - s) * probe.range * ray.direction;
+    if (!(bracket.spread.y > SPC_FAR)) hit.lookup = spc_step_aside(probe, ray, last, 1.0);
   } else if (path.end == SPC_END_BEYOND) {
     hit.lookup = spc_step_aside(probe, ray, hit.lookup, -0.5);
     hit.distance = max(hit.distance, (spc_leave(line, bracket.spread.y) - line.start) * probe.range);

@@ -14,13 +14,18 @@ static void format_line(fault *line, const char *format, va_list arguments) {
   }
 }
 
-bool fault_set(fault *why, const char *format, ...) {
+bool fault_set_list(fault *why, const char *format, va_list arguments) {
   fault line;  // an argument may be why->text itself
+  format_line(&line, format, arguments);
+  *why = line;
+  return false;
+}
+
+bool fault_set(fault *why, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  format_line(&line, format, arguments);
+  fault_set_list(why, format, arguments);
   va_end(arguments);
-  *why = line;
   return false;
 }
 

@@ -2,6 +2,7 @@
 #ifndef APP_BASE_FAULT_H
 #define APP_BASE_FAULT_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 
 #ifdef __cplusplus
@@ -14,6 +15,9 @@ typedef struct fault {
 
 /// Sets the text and returns false, for `return fault_set(...)`. Control characters become spaces.
 bool fault_set(fault *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/// As fault_set, for a function that takes a format of its own.
+bool fault_set_list(fault *why, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
 
 /// Puts "context: " before the text and returns false.
 bool fault_within(fault *why, const char *format, ...) __attribute__((format(printf, 2, 3)));

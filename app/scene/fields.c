@@ -4,18 +4,16 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 bool fields_fail(fields *f, const char *format, ...) {
   if (f->failed) return false;
-  fault line;
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(line.text, sizeof line.text, format, arguments);
+  fault_set_list(f->why, format, arguments);
   va_end(arguments);
   f->failed = true;
-  return fault_set(f->why, "%s", line.text);
+  return false;
 }
 
 bool fields_check(fields *f, bool succeeded) {

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "base/file.h"
 #include "scene/append.h"
 #include "scene/probe_keys.h"
@@ -25,15 +27,26 @@ static bool read_version(fields *f, const json_t *root) {
   return !f->failed;
 }
 
+static bool check_count(fields *f, size_t count) {
+  return count <= PROBE_LIST_MAX_PROBES ||
+         fields_fail(f, "%zu probes are past the limit of %d", count, PROBE_LIST_MAX_PROBES);
+}
+
+// Each probe has this key once, so that too many are known without parsing them.
+static size_t count_positions(const char *text, size_t size) {
+  static const char key[] = "\"position\":";
+  size_t count = 0;
+  for (const char *at = text; size && (at = memmem(at, size - (size_t)(at - text), key, strlen(key))); at++) count++;
+  return count;
+}
+
 static bool read_root(fields *f, const json_t *root, probe_list *list) {
   if (!read_version(f, root) || !probe_keys_check(f, root, (const char *const[]){"version", "probes", NULL})) {
     return false;
   }
   const json_t *probes = field_array(f, root, "probes");
   if (!field_require(f, root, "version") || !field_require(f, root, "probes") || f->failed) return false;
-  if (json_array_size(probes) > PROBE_LIST_MAX_PROBES) {
-    return fields_fail(f, "%zu probes are past the limit of %d", json_array_size(probes), PROBE_LIST_MAX_PROBES);
-  }
+  if (!check_count(f, json_array_size(probes))) return false;
   for (uint32_t i = 0; i < json_array_size(probes); i++) {
     const json_t *probe = json_array_get(probes, i);
     if (read_probe(f, probe, list)) continue;
@@ -46,6 +59,7 @@ bool probe_list_parse(const void *text, size_t size, probe_list *list, fault *wh
   *list = (probe_list){0};
   if (size > (size_t)MAX_FILE_MIB << 20) return fault_set(why, "a probes file is at most %d MiB", MAX_FILE_MIB);
   fields f = {.why = why};
+  if (!check_count(&f, count_positions(text, size))) return false;
   json_t *root = fields_parse(&f, text, size, JSON_REJECT_DUPLICATES);
   bool read = root && read_root(&f, root, list);
   json_decref(root);

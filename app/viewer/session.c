@@ -4,12 +4,10 @@
 #include <stdio.h>
 
 void session_say(session *s, const char *format, ...) {
-  fault line;
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(line.text, sizeof line.text, format, arguments);
+  fault_set_list(&s->message, format, arguments);
   va_end(arguments);
-  fault_set(&s->message, "%s", line.text);
   fprintf(stderr, "specula: %s\n", s->message.text);
   s->message_time = glfwGetTime();
   s->redraw = true;

@@ -95,6 +95,11 @@ static void too_many_probes_are_refused(void **state) {
   fault why;
   assert_false(probe_list_read("many.json", &list, &why));
   assert_says(why.text, "65537 probes are past the limit");
+  FILE *file = fopen("many.json", "w");
+  for (int i = 0; i < 70000; i++) fputs("{\"position\": never parsed", file);
+  fclose(file);
+  assert_false(probe_list_read("many.json", &list, &why));
+  assert_says(why.text, "70000 probes are past the limit");
 }
 
 static spc_probe_desc random_probe(void) {

@@ -57,27 +57,51 @@ float slice_at(float depth) { return log2(max(depth, 1e-30)) * header.slices.x +
 
 float depth_at(float slice) { return exp2((slice - header.slices.y) / header.slices.x); }
 
+// How far the tile's section at depth d lies past three of the box's faces: `start + d * rate`.
+struct Gap {
+  vec3 start;
+  vec3 rate;
+};
+
+vec3 least(Gap gap, vec2 depths) { return gap.start + min(depths.x * gap.rate, depths.y * gap.rate); }
+
+// Keeps the depths at which no gap is more than `radius`.
+vec2 narrow(vec2 depths, Gap gap, float radius) {
+  bvec3 opening = greaterThanEqual(gap.rate, vec3(0));
+  vec3 limit = (radius - gap.start) / max(abs(gap.rate), 1e-20);
+  vec3 from = mix(-limit, depths.xxx, opening), to = mix(depths.yyy, limit, opening);
+  return vec2(max(max(depths.x, from.x), max(from.y, from.z)), min(min(depths.y, to.x), min(to.y, to.z)));
+}
+
 void mark_slices(uint index, Shape shape, vec2 middle, vec2 half_tile) {
   // In the shape's frame, the tile's section at depth d is within w * spread of start + w * across + d * along.
   vec3 start = (origin - shape.centre) * shape.axes, along = to_world[2] * shape.axes;
   vec3 right = to_world[0] * shape.axes, down = to_world[1] * shape.axes;
   vec3 across = right * middle.x + down * middle.y, spread = abs(right) * half_tile.x + abs(down) * half_tile.y;
+  Gap above = Gap(start + w_terms.x * (across - spread) - shape.extent, along + w_terms.y * (across - spread));
+  Gap below = Gap(-start - w_terms.x * (across + spread) - shape.extent, -along - w_terms.y * (across + spread));
   vec2 depths = span(shape, header.to_cluster[3]);
+  if (w_terms.y > 0.0) depths.x = max(depths.x, 0.0);
+  depths = narrow(narrow(depths, above, shape.radius), below, shape.radius);
+  if (depths.x > depths.y) return;
+
   uvec2 slices = uvec2(clamp(vec2(slice_at(depths.x) - MARGIN, slice_at(depths.y) + MARGIN), 0.0, float(SLICES - 1u)));
-  // Neighbouring threads share a word, so they start at different slices and seldom wait for each other.
-  uint count = slices.y - slices.x + 1u, slice = slices.x + index % count;
-  for (uint i = 0u; i < count; i++, slice = slice == slices.y ? slices.x : slice + 1u) {
-    vec2 d = vec2(slice == slices.x ? depths.x : depth_at(float(slice) - MARGIN),
-                  slice == slices.y ? depths.y : depth_at(float(slice + 1u) + MARGIN));
-    vec2 w = max(w_terms.x + w_terms.y * d, 0.0);
-    if (w_terms.y > 0.0) d = w;
-    vec3 near = start + w.x * across + d.x * along, far = start + w.y * across + d.y * along;
-    vec3 low = min(near - w.x * spread, far - w.y * spread), high = max(near + w.x * spread, far + w.y * spread);
-    vec3 gap = max(max(low, -high) - shape.extent, 0.0);
-    if (dot(gap, gap) > shape.radius * shape.radius) continue;
-    uint first = slice * header.grid.w;
-    if (atomicOr(words[first + 1u + index / 32u], 1u << index % 32u) == 0u) atomicOr(words[first], 1u << index / 32u);
+  vec3 ratios = exp2(vec3(1, MARGIN, -MARGIN) / header.slices.x);
+  float near = depths.x, edge = depth_at(float(slices.x + 1u));
+  uint word = 1u + index / 32u, stride = header.grid.w;
+  for (uint slice = slices.x; slice <= slices.y; slice++) {
+    vec2 within = vec2(near, slice == slices.y ? depths.y : edge * ratios.y);
+    vec3 gap = max(max(least(above, within), least(below, within)), 0.0);
+    if (dot(gap, gap) <= shape.radius * shape.radius) atomicOr(words[slice * stride + word], 1u << index % 32u);
+    near = edge * ratios.z;
+    edge *= ratios.x;
   }
+}
+
+uint summarise(uint first, uint stride) {
+  uint summary = 0u;
+  for (uint i = 1u; i < stride; i++) summary |= min(words[first + i], 1u) << (i - 1u);
+  return summary;
 }
 
 void main() {
@@ -90,6 +114,8 @@ void main() {
     Shape shape = shape_of(index);
     if (meets_tile(shape, middle - half_tile, middle + half_tile)) mark_slices(index, shape, middle, half_tile);
   }
+  barrier();
+  for (uint slice = thread; slice < SLICES; slice += THREADS) words[slice * stride] = summarise(slice * stride, stride);
   barrier();
   for (uint i = thread; i < SLICES * stride; i += THREADS) {
     uint cluster = ((i / stride) * header.grid.y + gl_WorkGroupID.y) * header.grid.x + gl_WorkGroupID.x;

@@ -40,7 +40,12 @@ ivec2 inside(ivec2 pixel, ivec2 size) { return min(max(pixel, first_pixel), min(
 
 float peak(vec3 colour) { return max(colour.r, max(colour.g, colour.b)); }
 
-vec3 limit_keeping_hue(vec3 colour, float most) { return peak(colour) > most ? colour / peak(colour) * most : colour; }
+// Divides in two halves, because GPUs flush the reciprocal of the largest floats to 0.
+vec3 limit_keeping_hue(vec3 colour, float most) {
+  float root = inversesqrt(max(peak(colour), most));
+  precise vec3 limited = (colour * root) * (most * root);
+  return peak(colour) > most ? limited : colour;
+}
 
 // By bits, as a compiler may assume that no float is NaN. An infinity is a half-float target's overflow.
 vec3 clean(vec3 colour) {

@@ -139,11 +139,14 @@ SpcMix spc_settle(SpcTally tally, SpcSurface surface, uint flags) {
   uint fallback = SPC_HEADER.max_blend == 0u ? SPC_NO_RECORD : SPC_HEADER.fallback;
   SpcMix result;
   result.fallback = 0.0;
-  if (fallback != SPC_NO_RECORD && spc_receives(fallback, surface.layers) &&
-      (SPC_FIELD(fallback, flags) & flags) == flags) {
+  // Before HLSL 2021, && evaluates both sides, which would read past the table.
+  bool serves = fallback != SPC_NO_RECORD;
+  if (serves) serves = spc_receives(fallback, surface.layers) && (SPC_FIELD(fallback, flags) & flags) == flags;
+  if (serves) {
     result.fallback = tally.uncovered * SPC_FIELD(fallback, presence);
   } else if ((SPC_HEADER.flags & SPC_TABLE_NO_SKY) != 0u && SPC_HEADER.max_blend != 0u) {
-    uint nearest = tally.keys.x > 0.0 ? SPC_NO_RECORD : spc_nearest_record(surface, flags);
+    uint nearest = SPC_NO_RECORD;
+    if (tally.keys.x == 0.0) nearest = spc_nearest_record(surface, flags);
     if (nearest != SPC_NO_RECORD) {
       tally.keys.x = spc_key(1.0, nearest);
       tally.present = SPC_FIELD(nearest, presence);
@@ -174,12 +177,12 @@ SpcBlend spc_end_choice(SpcChoice choice, SpcSurface surface) {
 // The first word of a point's cluster, or all ones if the view has none there.
 uint spc_cluster(vec3 position) {
   if ((SPC_HEADER.flags & SPC_TABLE_CLUSTERS) == 0u) return 0xffffffffu;
-  vec4 point = vec4(position, 1.0);
-  float w = dot(SPC_HEADER.to_cluster[2], point);
-  vec2 screen = vec2(dot(SPC_HEADER.to_cluster[0], point), dot(SPC_HEADER.to_cluster[1], point)) / w;
+  vec4 place = vec4(position, 1.0);
+  float w = dot(SPC_HEADER.to_cluster[2], place);
+  vec2 screen = vec2(dot(SPC_HEADER.to_cluster[0], place), dot(SPC_HEADER.to_cluster[1], place)) / w;
   if (!(w > 0.0 && min(screen.x, screen.y) >= 0.0 && max(screen.x, screen.y) < 1.0)) return 0xffffffffu;
   uvec4 grid = SPC_HEADER.grid;
-  float slice = log2(max(dot(SPC_HEADER.to_cluster[3], point), 1e-30)) * SPC_HEADER.slices.x + SPC_HEADER.slices.y;
+  float slice = log2(max(dot(SPC_HEADER.to_cluster[3], place), 1e-30)) * SPC_HEADER.slices.x + SPC_HEADER.slices.y;
   uvec3 cell = uvec3(min(vec3(screen * vec2(grid.xy), max(slice, 0.0)), vec3(grid.xyz) - 1.0));
   return ((cell.z * grid.y + cell.y) * grid.x + cell.x) * grid.w;
 }

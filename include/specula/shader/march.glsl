@@ -46,28 +46,28 @@ float spc_stride(float major, float s, float rate) { return major * min(major * 
 float spc_major(vec3 at) { return max(abs(at.x), max(abs(at.y), abs(at.z))); }
 
 // Marches from `s`, which is in view. False if the ray reaches the sky.
-bool spc_march(SpcProbe probe, SpcLine line, float s, inout uint steps, out SpcBracket bracket) {
-  float per_texel = spc_texel(probe) * inversesqrt(line.miss2);
-  float end = spc_leave(line, SPC_FAR);
+bool spc_march(SpcProbe probe, SpcLine beam, float s, inout uint steps, out SpcBracket bracket) {
+  float per_texel = spc_texel(probe) * inversesqrt(beam.miss2);
+  float end = spc_leave(beam, SPC_FAR);
   float top = spc_top_level(probe) - 1.0;
   float level = max(top - 1.0, 0.0);
   float rate = 5.4 * per_texel * exp2(level);  // a little under the three texels that bounds vouch for
   float least_rate = 1.25 * per_texel;
-  float own_surface = line.start + 2.0 * spc_texel(probe) * spc_radius(line, line.start);
+  float own_surface = beam.start + 2.0 * spc_texel(probe) * spc_radius(beam, beam.start);
   float behind = 3.0 * spc_texel(probe);
   uint hurry = SPC_HEADER.max_steps - min(SPC_HEADER.max_steps, 6u);
 
-  vec3 at = spc_point(line, s);
+  vec3 at = spc_point(beam, s);
   float major = spc_major(at);
   float stride = spc_stride(major, s, rate);
-  float edge = spc_bounds(probe, at + 0.45 * stride * line.along, level).x;
+  float edge = spc_bounds(probe, at + 0.45 * stride * beam.along, level).x;
   bracket.seen = s;
   bracket.spread = vec2(0.0, 0.0);
   float from = s, beyond = 0.0;
   bracket.plain = false;
   bool hidden = false, climb = false, going = s < end;
   while (going) {
-    float clear = line.miss2 + s * s < edge * edge ? spc_leave(line, edge) : s;
+    float clear = beam.miss2 + s * s < edge * edge ? spc_leave(beam, edge) : s;
     bool whole = clear >= s + stride;
     // As the budget runs out, the least step doubles, so that the ray still gets to its end.
     steps++;
@@ -85,17 +85,17 @@ bool spc_march(SpcProbe probe, SpcLine line, float s, inout uint steps, out SpcB
     climb = whole && !climb;
 
     // The next step's bounds are asked for along with this step's distance, to wait only once.
-    at = spc_point(line, next);
+    at = spc_point(beam, next);
     beyond = bracket.spread.y;
     from = s;
     bracket.spread = spc_spread(probe, at);
     major = spc_major(at);
     stride = spc_stride(major, next, rate);
-    edge = spc_bounds(probe, at + 0.45 * stride * line.along, level).x;
+    edge = spc_bounds(probe, at + 0.45 * stride * beam.along, level).x;
 
-    float radius2 = line.miss2 + next * next;
+    float radius2 = beam.miss2 + next * next;
     // Until it is clear of the surface that it starts on, the ray gets the benefit of the doubt.
-    float reach = spc_reach(probe, bracket.spread, bracket.seen > line.start ? 0.1 : 1.0);
+    float reach = spc_reach(probe, bracket.spread, bracket.seen > beam.start ? 0.1 : 1.0);
     reach = bracket.plain || next < own_surface ? spc_with_slack(bracket.spread.y) : reach;
     hidden = radius2 > reach * reach;
     bracket.seen = radius2 < bracket.spread.x * bracket.spread.x ? next : bracket.seen;
@@ -106,7 +106,7 @@ bool spc_march(SpcProbe probe, SpcLine line, float s, inout uint steps, out SpcB
   bool sky = !hidden && !(bracket.spread.y < 1.0);
 
   // A step may pass right over a silhouette. Then it began on something farther than it ends on.
-  float before = max(beyond, spc_radius(line, clamp(0.0, from, s)));
+  float before = max(beyond, spc_radius(beam, clamp(0.0, from, s)));
   float allowed = bracket.spread.y + 2.0 * (bracket.spread.y - bracket.spread.x) + behind * bracket.spread.y;
   bracket.over = !bracket.plain && before > allowed;
   if (bracket.over) bracket.spread.y = before;
@@ -115,15 +115,15 @@ bool spc_march(SpcProbe probe, SpcLine line, float s, inout uint steps, out SpcB
 
 // Where a line meets the surface within a bracket. Near a plane, radius / distance is linear along
 // the line, so a secant through two samples of the plane lands on it.
-float spc_refine(SpcProbe probe, SpcLine line, SpcBracket bracket) {
+float spc_refine(SpcProbe probe, SpcLine beam, SpcBracket bracket) {
   float mean = 0.5 * (bracket.spread.x + bracket.spread.y);
   float last = bracket.hidden;
-  float last_past = spc_radius(line, last) / max(mean, 1e-6) - 1.0;
+  float last_past = spc_radius(beam, last) / max(mean, 1e-6) - 1.0;
   float s = mix(bracket.seen, bracket.hidden, 0.6);
   int left = 6;
   while (left > 0) {
-    float radius = spc_radius(line, s);
-    float past = radius / max(spc_distance(probe, spc_point(line, s)), 1e-6) - 1.0;
+    float radius = spc_radius(beam, s);
+    float past = radius / max(spc_distance(probe, spc_point(beam, s)), 1e-6) - 1.0;
     bracket.hidden = past > 0.0 ? s : bracket.hidden;
     bracket.seen = past > 0.0 ? bracket.seen : s;
     float secant = s - past * (s - last) / (past - last_past);

@@ -38,18 +38,18 @@ void spc_end_at(inout SpcPath path, uint end, uint record, float t) {
 // Has one probe carry the ray as far as it can, and finds the next.
 void spc_carry(SpcRay ray, inout SpcPath path, inout uint steps) {
   SpcProbe probe = spc_probe(spc_candidate(ray, path.place));
-  SpcLine line = spc_line(probe, ray.origin, ray.direction);
+  SpcLine beam = spc_line(probe, ray.origin, ray.direction);
   SpcBracket bracket;
-  bool stopped = spc_march(probe, line, line.start + path.t / probe.range, steps, bracket);
+  bool stopped = spc_march(probe, beam, beam.start + path.t / probe.range, steps, bracket);
 
   // The ray passed the near side of a silhouette no earlier than it passed that side's distance.
-  float passed = spc_radius(line, clamp(spc_leave(line, bracket.spread.x), bracket.seen, bracket.hidden));
+  float passed = spc_radius(beam, clamp(spc_leave(beam, bracket.spread.x), bracket.seen, bracket.hidden));
   bool close = passed < bracket.spread.x * (1.05 + spc_texel(probe));
   bool facing = bracket.plain || !(bracket.over || spc_steeper(probe, bracket.spread, SPC_FACING_SLOPE));
   bool surface = facing || !(bracket.over || spc_steeper(probe, bracket.spread, SPC_EDGE_SLOPE));
   uint end = !stopped ? SPC_END_SKY : surface ? SPC_END_SURFACE : close ? SPC_END_EDGE : SPC_END_BEYOND;
-  bracket.seen = (bracket.seen - line.start) * probe.range;
-  bracket.hidden = (bracket.hidden - line.start) * probe.range;
+  bracket.seen = (bracket.seen - beam.start) * probe.range;
+  bracket.hidden = (bracket.hidden - beam.start) * probe.range;
 
   // Seeing the ray past the last loss disproves that loss. Otherwise the surer end stands.
   bool onward = bracket.seen > path.bracket.hidden;
@@ -69,21 +69,21 @@ void spc_carry(SpcRay ray, inout SpcPath path, inout uint steps) {
 // Whether a ray that came into a probe's view between two points did so through a surface, and
 // therefore hit the back of something. If so, `to` is where.
 bool spc_came_through(SpcRay ray, SpcProbe probe, float from, inout float to) {
-  SpcLine line = spc_line(probe, ray.origin, ray.direction);
-  float hidden = line.start + from / probe.range, seen = line.start + to / probe.range;
+  SpcLine beam = spc_line(probe, ray.origin, ray.direction);
+  float hidden = beam.start + from / probe.range, seen = beam.start + to / probe.range;
   vec2 spread = vec2(0.0, 1.0);
   for (int i = 0; i < 4; i++) {
     float s = 0.5 * (hidden + seen);
-    vec2 found = spc_spread(probe, spc_point(line, s));
-    bool in_view = spc_radius(line, s) < spc_reach(probe, found, 1.0);
+    vec2 found = spc_spread(probe, spc_point(beam, s));
+    bool in_view = spc_radius(beam, s) < spc_reach(probe, found, 1.0);
     seen = in_view ? s : seen;
     hidden = in_view ? hidden : s;
     spread = in_view ? spread : found;
   }
-  float radius = spc_radius(line, hidden);
-  bool own_surface = hidden - line.start < 3.0 * spc_texel(probe) * radius;
+  float radius = spc_radius(beam, hidden);
+  bool own_surface = hidden - beam.start < 3.0 * spc_texel(probe) * radius;
   bool through = !own_surface && !spc_steeper(probe, spread, SPC_FACING_SLOPE) && radius < spread.y + 2.0 * (seen - hidden);
-  to = through ? (seen - line.start) * probe.range : to;
+  to = through ? (seen - beam.start) * probe.range : to;
   return through;
 }
 
@@ -91,18 +91,18 @@ bool spc_came_through(SpcRay ray, SpcProbe probe, float from, inout float to) {
 // is inside the envelope of the probe that saw it last, or it could pass through a hidden wall.
 void spc_cross_unseen(SpcRay ray, inout SpcPath path, inout uint steps) {
   SpcProbe keeper = spc_probe(path.record);
-  SpcLine line = spc_line(keeper, ray.origin, ray.direction);
+  SpcLine beam = spc_line(keeper, ray.origin, ray.direction);
   float share = 2.0 * spc_texel(keeper);
   float from = path.bracket.hidden, t = from, past = 0.0;
   uint outside = 0u;  // steps taken outside the envelope
   while (path.place == uint(SPC_CANDIDATES) && outside < 9u && steps < SPC_HEADER.max_steps) {
-    float stride = share * spc_radius(line, line.start + t / keeper.range) * keeper.range;
+    float stride = share * spc_radius(beam, beam.start + t / keeper.range) * keeper.range;
     from = t;
     t += stride;
     share = min(share * 1.6, 0.15);
     steps += 2u;
-    float s = line.start + t / keeper.range, before = past;
-    past = spc_radius(line, s) / max(spc_bounds(keeper, spc_point(line, s), 0.0).w, 1e-6) - 1.0;
+    float s = beam.start + t / keeper.range, before = past;
+    past = spc_radius(beam, s) / max(spc_bounds(keeper, spc_point(beam, s), 0.0).w, 1e-6) - 1.0;
     if (path.end == SPC_END_UNSEEN && outside == 0u) {
       spc_end_at(path, SPC_END_UNSEEN, keeper.record, past > 0.0 ? mix(from, t, before / (before - past)) : t);
     }
@@ -132,17 +132,17 @@ vec3 spc_step_aside(SpcProbe probe, SpcRay ray, vec3 lookup, float side) {
 
 SpcHit spc_conclude(SpcRay ray, SpcPath path) {
   SpcProbe probe = spc_probe(path.record);
-  SpcLine line = spc_line(probe, ray.origin, ray.direction);
+  SpcLine beam = spc_line(probe, ray.origin, ray.direction);
   SpcBracket bracket = path.bracket;
-  bracket.seen = line.start + bracket.seen / probe.range;
-  bracket.hidden = line.start + bracket.hidden / probe.range;
-  float s = path.end == SPC_END_BEYOND ? bracket.seen : clamp(spc_leave(line, bracket.spread.x), bracket.seen, bracket.hidden);
-  SPC_BRANCH if (path.end == SPC_END_SURFACE) s = spc_refine(probe, line, bracket);
+  bracket.seen = beam.start + bracket.seen / probe.range;
+  bracket.hidden = beam.start + bracket.hidden / probe.range;
+  float s = path.end == SPC_END_BEYOND ? bracket.seen : clamp(spc_leave(beam, bracket.spread.x), bracket.seen, bracket.hidden);
+  SPC_BRANCH if (path.end == SPC_END_SURFACE) s = spc_refine(probe, beam, bracket);
 
   SpcHit hit;
   bool sky = path.end == SPC_END_SKY || (path.end == SPC_END_BEYOND && bracket.spread.y > SPC_FAR);
   hit.record = sky ? SPC_NO_RECORD : path.record;
-  hit.distance = (s - line.start) * probe.range;
+  hit.distance = (s - beam.start) * probe.range;
   hit.position = ray.origin + hit.distance * ray.direction;
   hit.lookup = hit.position - probe.capture;
   hit.end = path.end;
@@ -152,7 +152,7 @@ SpcHit spc_conclude(SpcRay ray, SpcPath path) {
     if (!(bracket.spread.y > SPC_FAR)) hit.lookup = spc_step_aside(probe, ray, last, 1.0);
   } else if (path.end == SPC_END_BEYOND) {
     hit.lookup = spc_step_aside(probe, ray, hit.lookup, -0.5);
-    hit.distance = max(hit.distance, (spc_leave(line, bracket.spread.y) - line.start) * probe.range);
+    hit.distance = max(hit.distance, (spc_leave(beam, bracket.spread.y) - beam.start) * probe.range);
   }
   return hit;
 }

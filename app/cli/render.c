@@ -1,5 +1,6 @@
 // specula render
 #include <math.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/output.h"
@@ -38,6 +39,19 @@ static bool save(const char *path, const framing_options *framing, const float_i
   return saved;
 }
 
+// A sealed level with no light of its own is rightly black, which is of no use as a first look.
+// With nothing asked of the light, a PNG then lets the sky through the walls.
+static bool light_if_black(const stage *set, const stage_options *options, const char *path, render_view view,
+                           float_image *picture, fault *why) {
+  const stage_options usual = stage_default_options();
+  bool wanted = set->rig && view.show == RENDER_SHOW_SHADED && file_has_extension(path, ".png") &&
+                strcmp(options->sky, usual.sky) == 0 && strcmp(options->probes, usual.probes) == 0;
+  for (size_t i = 0; wanted && i < (size_t)3 * picture->width * picture->height; i++) wanted = picture->rgb[i] < 1e-4F;
+  if (!wanted) return true;
+  fault_warn("no light reaches this view, so it is drawn as with --probes none; add a lamp or a window");
+  return render_to_host(set->renderer, NULL, &view, picture->rgb, why);
+}
+
 bool verb_render(cli_call *call, fault *why) {
   const char *output = NULL;
   stage_options options = stage_default_options();
@@ -56,7 +70,8 @@ bool verb_render(cli_call *call, fault *why) {
   float_image picture = {0};
   const bool drawn = stage_open(call, &options, &set, why) &&
                      (framing_view(&framing, &set.level, &view, why) || fault_within(why, "%s", call->operands[0])) &&
-                     stage_light(&set, &options, why) && picture_draw(set.renderer, set.rig, &view, &picture, why);
+                     stage_light(&set, &options, why) && picture_draw(set.renderer, set.rig, &view, &picture, why) &&
+                     light_if_black(&set, &options, output, view, &picture, why);
   stage_close(&set);
   const bool saved = drawn && save(output, &framing, &picture, why);
   float_image_free(&picture);

@@ -16,17 +16,34 @@ ivec2 sealed(ivec2 pixel) {
   return depth_at(pixel) < 0.5 * around ? pixel + ivec2(after.x, 0) : pixel;
 }
 
+float peak(vec3 colour) { return max(colour.r, max(colour.g, colour.b)); }
+
+// Colour and depth.
+vec4 sample_at(ivec2 pixel) {
+  ivec2 chosen = sealed(pixel);
+  return vec4(imageLoad(colour_image, chosen).rgb, depth_at(chosen));
+}
+
+// A traced ray takes a texel's colour for that of the surface at its distance, and another surface
+// mixed in shows as a halo. So one counts only where the contrast is enough to matter to the light.
+vec3 counted(vec4 other, vec4 centre) {
+  if (abs(other.a - centre.a) <= 0.04 * centre.a) return other.rgb;
+  float a = peak(other.rgb), b = peak(centre.rgb);
+  return mix(centre.rgb, other.rgb, smoothstep(2.0, 4.0, max(a, b) / max(min(a, b), 1e-20)));
+}
+
 void main() {
   int side = int(frame.texel_side), last = side & ~1;  // a lone sample is the centre
   ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
   if (!in_target(texel * side + last)) return;
+  vec4 centre = sample_at(texel * side + side / 2);
   vec4 sum = vec4(0);
   for (int y = 0; y <= last; y++) {
     for (int x = 0; x <= last; x++) {
       float weight = (x == 0 || x == last ? 0.5 : 1.0) * (y == 0 || y == last ? 0.5 : 1.0);
-      sum += weight * vec4(imageLoad(colour_image, sealed(texel * side + ivec2(x, y))).rgb, 1);
+      sum += weight * vec4(counted(sample_at(texel * side + ivec2(x, y)), centre), 1);
     }
   }
   imageStore(result_image, texel, sum / sum.a);
-  imageStore(note_image, texel, vec4(depth_at(sealed(texel * side + side / 2))));
+  imageStore(note_image, texel, vec4(centre.a));
 }

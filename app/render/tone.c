@@ -33,7 +33,7 @@ float tone_auto_exposure(const float *pixels, size_t count, size_t stride) {
     histogram[(size_t)bin]++;
     lit++;
   }
-  return lit > 0 ? 0.22F / exp2f(mean_stops(histogram, 0.3 * lit, 0.92 * lit)) : 1;
+  return lit > 0 ? 0.26F / exp2f(mean_stops(histogram, 0.3 * lit, 0.92 * lit)) : 1;
 }
 
 void tone_to_srgb8(const float *rgb, size_t count, float exposure, uint8_t *srgb) {

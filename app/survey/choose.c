@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/progress.h"
 #include "survey/solid.h"
 
 #define JURY 1024u
@@ -21,8 +22,10 @@
 #define CERTAINTY 0.98f
 #define GOOD_ENOUGH 0.03f   // a chance of failure that asks for no more probes
 #define UNSEEN_START 0.65f  // what is left of a probe's chance when it does not see where the ray starts
-#define LEAST_GAIN 0.003f   // of all the weight, in a level of up to USUAL_AREA
-#define USUAL_AREA 150.0f
+// A probe must gain this share of all the weight; or, in a level of many rooms, the second share of one room's.
+#define LEAST_GAIN 0.003
+#define LEAST_ROOM_GAIN 0.01
+#define LEAST_OUTDOOR_GAIN 0.012
 
 typedef struct candidate {
   vec3s capture;
@@ -37,6 +40,7 @@ typedef struct chooser {
   float *unmet;    ///< for each need, the chance that every probe fails it
   uint8_t **held;  ///< for each new site and each need, the chance that it was counted with, in 255ths
   double total;    ///< the unmet weight
+  double room;     ///< the most weight that any one probe has met
   const need *jury[JURY];
   uint32_t round;
 } chooser;
@@ -54,11 +58,19 @@ static float chance(const rays *r, uint32_t layers, vec3s capture, const need *o
   return CERTAINTY * sharp * (of->traced && !rays_clear(r, rules, capture, of->surface) ? UNSEEN_START : 1);
 }
 
+static double unmet_weight(const chooser *c) {
+  double total = 0;
+  for (uint32_t i = 0; i < c->n->count; i++) total += c->n->items[i].weight * c->unmet[i];
+  return total;
+}
+
 static void count_given(chooser *c, const site *given) {
+  double before = unmet_weight(c);
 #pragma omp parallel for schedule(dynamic, 512)
   for (uint32_t i = 0; i < c->n->count; i++)
     if (given->layers && site_covers(given, c->n->items[i].surface))
       c->unmet[i] *= 1 - chance(c->s->r, given->layers, given->capture, &c->n->items[i]);
+  c->room = fmax(c->room, before - unmet_weight(c));
 }
 
 static void count_in(chooser *c, uint8_t *held, vec3s capture) {
@@ -157,20 +169,23 @@ static candidate elect(chooser *c, candidate incumbent, uint32_t count) {
   return field[0];
 }
 
-static float least_gain(const space *s) {
-  return LEAST_GAIN * (s->outdoors ? 4 : fminf(1, USUAL_AREA / ((float)s->count * s->cell * s->cell)));
+static double least_gain(const chooser *c) {
+  return c->s->outdoors ? LEAST_OUTDOOR_GAIN : fmin(LEAST_GAIN, LEAST_ROOM_GAIN * c->room);
 }
 
 static bool add_sites(chooser *c, site *sites, uint32_t *count, uint32_t most) {
   for (int refusals = 0; *count < most && refusals < 2;) {
     candidate best = elect(c, (candidate){0}, CANDIDATES);
-    if (best.merit == 0 || c->total * best.votes / JURY < least_gain(c->s)) {
+    double gain = c->total * best.votes / JURY;
+    c->room = fmax(c->room, gain);
+    if (best.merit == 0 || gain <= least_gain(c)) {
       refusals++;
       continue;
     }
     if (!(c->held[*count] = malloc(c->n->count))) return false;
     count_in(c, c->held[*count], best.capture);
     sites[(*count)++] = (site){.capture = best.capture, .blend = SITE_BLEND, .layers = UINT32_MAX};
+    progress_show("Placing probes", *count, 2 * (uint64_t)most);
   }
   return true;
 }
@@ -190,7 +205,10 @@ bool choose_sites(const space *s, const needs *n, site *sites, uint32_t *count, 
   for (uint32_t i = 0; ok && i < n->count; i++) c.unmet[i] = 1;
   for (uint32_t i = 0; ok && i < given; i++) count_given(&c, &sites[i]);
   ok = ok && add_sites(&c, sites, count, most);
-  for (uint32_t i = given; ok && i < *count; i++) revisit(&c, &sites[i], c.held[i]);
+  for (uint32_t i = given; ok && i < *count; i++) {
+    revisit(&c, &sites[i], c.held[i]);
+    progress_show("Placing probes", *count + i + 1, 2 * (uint64_t)*count);
+  }
   for (uint32_t i = given; i < *count; i++) free(c.held[i]);
   free(c.held);
   free(c.unmet);

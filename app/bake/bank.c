@@ -5,10 +5,6 @@ enum { DEFAULT_MIB = 512, DEFAULT_FEWEST_PROBES = 32 };
 
 enum { WORTH_CULLING = 32 };  // probes
 
-bool bank_ok(spc_result result, const spc_error *error, fault *why) {
-  return result == SPC_OK || fault_set(why, "%s", error->text);
-}
-
 spc_pool_desc bank_live_pool(const renderer *r, const rig_options *options) {
   spc_pool_desc pool = spc_default_pool_desc();
   pool.face_size = options->face_size;
@@ -23,9 +19,9 @@ bool bank_probe_bytes(const spc_pool_desc *pool, uint64_t *bytes, fault *why) {
   spc_pool_info info = {.size = sizeof info};
   spc_set *set = NULL;
   spc_error error;
-  const bool known = bank_ok(spc_create_set(&desc, &set, &error), &error, why) &&
-                     bank_ok(spc_add_pool(set, pool, NULL, &error), &error, why) &&
-                     bank_ok(spc_get_pool(set, 0, &info, &error), &error, why);
+  const bool known = library_ok(spc_create_set(&desc, &set, &error), &error, why) &&
+                     library_ok(spc_add_pool(set, pool, NULL, &error), &error, why) &&
+                     library_ok(spc_get_pool(set, 0, &info, &error), &error, why);
   spc_destroy_set(set);
   *bytes = info.bytes_per_probe;
   return known;
@@ -48,15 +44,15 @@ bool bank_create(gpu *device, const spc_set_desc *set, const spc_pool_desc *pool
                  render_probes *bank, fault *why) {
   *bank = (render_probes){.cull_faces = set->max_probes >= WORTH_CULLING, .bounces = set->bounces};
   spc_error error;
-  if (!bank_ok(spc_create_set(set, &bank->set, &error), &error, why)) return false;
+  if (!library_ok(spc_create_set(set, &bank->set, &error), &error, why)) return false;
   for (uint32_t i = 0; i < pool_count; i++) {
-    if (!bank_ok(spc_add_pool(bank->set, &pools[i], NULL, &error), &error, why)) return false;
+    if (!library_ok(spc_add_pool(bank->set, &pools[i], NULL, &error), &error, why)) return false;
   }
   spc_vk_probes_desc desc = spc_vk_default_probes_desc();
   desc.set = bank->set;
   desc.frames_in_flight = 1;
   desc.max_culled_views = desc.max_views;
-  return bank_ok(spc_vk_create_probes(device->specula, &desc, &bank->vk, &error), &error, why);
+  return library_ok(spc_vk_create_probes(device->specula, &desc, &bank->vk, &error), &error, why);
 }
 
 void bank_destroy(render_probes *bank) {

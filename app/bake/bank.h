@@ -25,7 +25,4 @@ void bank_destroy(render_probes *bank);
 bool bank_add(const render_probes *bank, const probe_list *list, uint32_t index, spc_probe_desc desc, uint32_t pool,
               spc_probe_id *id, fault *why);
 
-/// True for SPC_OK; otherwise passes the library's reason on.
-bool bank_ok(spc_result result, const spc_error *error, fault *why);
-
 #endif

@@ -84,7 +84,7 @@ typedef struct shelf {
 static bool create_read_back(baker *b, fault *why) {
   spc_pool_info pool = {.size = sizeof pool};
   spc_error error;
-  return bank_ok(spc_get_pool(b->bank.set, 0, &pool, &error), &error, why) &&
+  return library_ok(spc_get_pool(b->bank.set, 0, &pool, &error), &error, why) &&
          gpu_create_buffer(b->device, pool.bytes_per_probe, 0, GPU_HOST, &b->read_back, why);
 }
 
@@ -93,7 +93,7 @@ static bool save(baker *b, spc_probe_id id, const shelf *to, uint32_t index, fau
   spc_error error;
   const spc_result recorded = spc_vk_read_back(b->bank.vk, gpu_begin(b->device), id, b->read_back.buffer, 0,
                                                b->read_back.mapped, &captured, &error);
-  return gpu_finish(b->device, why) && bank_ok(recorded, &error, why) &&
+  return gpu_finish(b->device, why) && library_ok(recorded, &error, why) &&
          probe_files_write(b->device, to->folder, to->format, &captured, index, &to->index->entries[index], why);
 }
 

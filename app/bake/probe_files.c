@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bake/bank.h"
 #include "base/file.h"
 #include "image/prefilter.h"
 
@@ -78,10 +77,10 @@ static bool encode(gpu *device, const bake_format *format, const spc_baked *capt
 static bool describe(const spc_baked *baked, spc_part part, cube_file *file, fault *why) {
   spc_error error;
   size_t size;
-  if (!bank_ok(spc_write_baked(baked, part, NULL, 0, &size, &error), &error, why)) return false;
+  if (!library_ok(spc_write_baked(baked, part, NULL, 0, &size, &error), &error, why)) return false;
   void *ktx2 = malloc(size);
   if (!ktx2) return fault_set(why, "out of memory");
-  const bool described = bank_ok(spc_write_baked(baked, part, ktx2, size, &size, &error), &error, why) &&
+  const bool described = library_ok(spc_write_baked(baked, part, ktx2, size, &size, &error), &error, why) &&
                          cube_file_parse(ktx2, size, file, why);
   free(ktx2);
   return described;
@@ -145,8 +144,8 @@ static bool take_description(const cube_file *radiance, spc_baked *baked, cube_m
   if (!cube_file_to_ktx2(radiance, &data, &size, why)) return false;
   spc_ktx2 image = spc_default_ktx2();
   spc_error error;
-  const bool described = bank_ok(spc_read_ktx2((spc_bytes){data, size}, &image, &error), &error, why) &&
-                         bank_ok(spc_ktx2_probe(&image, &baked->probe, &error), &error, why);
+  const bool described = library_ok(spc_read_ktx2((spc_bytes){data, size}, &image, &error), &error, why) &&
+                         library_ok(spc_ktx2_probe(&image, &baked->probe, &error), &error, why);
   free(data);
   return described;
 }

@@ -21,7 +21,7 @@ static rank_tier tier_of(const spc_probe_desc *probe) {
 
 // The radius of a ball about the probe's position that holds all it covers.
 static double reach(const spc_probe_desc *probe) {
-  const double diagonal = hypot(hypot(probe->box_size[0], probe->box_size[1]), probe->box_size[2]);
+  const float diagonal = hypotf(hypotf(probe->box_size[0], probe->box_size[1]), probe->box_size[2]);
   return (probe->shape == SPC_SHAPE_SPHERE ? probe->radius : diagonal / 2) + probe->blend_distance;
 }
 

@@ -23,20 +23,22 @@ rig_options rig_default_options(void) {
   return (rig_options){.face_size = spc_default_pool_desc().face_size, .bounces = spc_default_set_desc().bounces};
 }
 
-static bool finish(bool built, probe_rig **made) {
-  if (!built) {
-    rig_destroy(*made);
-    *made = NULL;
+static probe_rig *begin(const probe_list *probes, const rig_options *options, fault *why) {
+  probe_rig *rig = calloc(1, sizeof *rig);
+  if (rig) rig->ids = calloc(probes->count + 1, sizeof *rig->ids);
+  if (rig && rig->ids && probe_list_copy(probes, &rig->index, why)) {
+    rig->editable = options->editable;
+    return rig;
   }
-  return built;
+  rig_destroy(rig);
+  fault_set(why, "out of memory");
+  return NULL;
 }
 
-static bool begin(const probe_list *probes, const rig_options *options, probe_rig **made, fault *why) {
-  probe_rig *rig = *made = calloc(1, sizeof *rig);
-  if (rig) rig->ids = calloc(probes->count + 1, sizeof *rig->ids);
-  if (!rig || !rig->ids) return fault_set(why, "out of memory");
-  rig->editable = options->editable;
-  return probe_list_copy(probes, &rig->index, why);
+static bool finish(bool built, probe_rig *rig, probe_rig **made) {
+  if (!built) rig_destroy(rig);
+  *made = built ? rig : NULL;
+  return built;
 }
 
 static bool editable_pool(const gpu *device, const renderer *r, const rig_options *options, uint32_t probes,
@@ -76,9 +78,10 @@ bool rig_capture(gpu *device, renderer *r, const probe_list *probes, const rig_o
                  fault *why) {
   *made = NULL;
   if (!probes->count && !options->editable) return true;
-  return finish(begin(probes, options, made, why) && (options->editable ? make_editable(device, r, options, *made, why)
-                                                                        : capture(device, r, options, *made, why)),
-                made);
+  probe_rig *rig = begin(probes, options, why);
+  return finish(
+      rig && (options->editable ? make_editable(device, r, options, rig, why) : capture(device, r, options, rig, why)),
+      rig, made);
 }
 
 bool rig_open_bake(gpu *device, renderer *r, const char *folder, const probe_list *index, const rig_options *options,
@@ -86,9 +89,10 @@ bool rig_open_bake(gpu *device, renderer *r, const char *folder, const probe_lis
   if (!index->count) return rig_capture(device, r, index, options, made, why);
   spc_pool_desc pool;
   const spc_pool_desc *live = options->editable ? &pool : NULL;
-  return finish(begin(index, options, made, why) && (!live || editable_pool(device, r, options, 0, &pool, why)) &&
-                    stream_open(device, folder, &(*made)->index, options, SPC_MAX_RECORDS, live, &(*made)->stream, why),
-                made);
+  probe_rig *rig = begin(index, options, why);
+  const bool opened = rig && (!live || editable_pool(device, r, options, 0, &pool, why)) &&
+                      stream_open(device, folder, &rig->index, options, SPC_MAX_RECORDS, live, &rig->stream, why);
+  return finish(opened, rig, made);
 }
 
 void rig_destroy(probe_rig *rig) {

@@ -86,7 +86,7 @@ static bool record_load(probe_stream *stream, VkCommandBuffer commands, const sp
   loaded_probe probe;
   spc_error error;
   const bool loaded = fetch(stream, index, &probe, why) &&
-                      (bank_ok(spc_vk_load(stream->bank.vk, commands, load, &probe.baked, &error), &error, why) ||
+                      (library_ok(spc_vk_load(stream->bank.vk, commands, load, &probe.baked, &error), &error, why) ||
                        blame(stream, index, why));
   loaded_probe_free(&probe);
   return loaded;
@@ -110,7 +110,7 @@ static bool load_frame(probe_stream *stream, VkCommandBuffer commands, fault *wh
   const char *doing = "loading probes";
   spc_error error;
   return gpu_ok(vkBeginCommandBuffer(commands, &begin), doing, why) &&
-         bank_ok(spc_vk_begin_frame(stream->bank.vk, commands, &frame, &error), &error, why) &&
+         library_ok(spc_vk_begin_frame(stream->bank.vk, commands, &frame, &error), &error, why) &&
          stream_load(stream, commands, why) && gpu_ok(vkEndCommandBuffer(commands), doing, why) &&
          gpu_ok(vkQueueSubmit(stream->device->queue, 1, &submit, VK_NULL_HANDLE), doing, why) &&
          gpu_ok(vkQueueWaitIdle(stream->device->queue), doing, why);

@@ -38,6 +38,10 @@ bool fault_within(fault *why, const char *format, ...) {
   return fault_set(why, "%s: %s", context.text, why->text);
 }
 
+bool library_ok(spc_result result, const spc_error *error, fault *why) {
+  return result == SPC_OK || fault_set(why, "%s", error->text);
+}
+
 void fault_warn(const char *format, ...) {
   fault line;
   va_list arguments;

@@ -2,6 +2,7 @@
 #ifndef APP_BASE_FAULT_H
 #define APP_BASE_FAULT_H
 
+#include <specula/specula.h>
 #include <stdarg.h>
 #include <stdbool.h>
 
@@ -21,6 +22,9 @@ bool fault_set_list(fault *why, const char *format, va_list arguments) __attribu
 
 /// Puts "context: " before the text and returns false.
 bool fault_within(fault *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/// True for SPC_OK; otherwise the library's words become the fault.
+bool library_ok(spc_result result, const spc_error *error, fault *why);
 
 /// Prints "specula: warning: ..." on standard error, as one line.
 void fault_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));

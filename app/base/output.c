@@ -109,15 +109,15 @@ static bool stage_beside(output_folder *folder, fault *why) {
 }
 
 static void finish_locked(output_folder *folder) {
-  remove_staging(folder);
   output_folder **link = &unfinished;
-  while (*link != folder) link = &(*link)->next;
+  while (*link && *link != folder) link = &(*link)->next;
+  if (!*link) return;
   *link = folder->next;
+  remove_staging(folder);
   folder->staging[0] = 0;
 }
 
 void output_discard(output_folder *folder) {
-  if (!folder->staging[0]) return;
   pthread_mutex_lock(&lock);
   finish_locked(folder);
   pthread_mutex_unlock(&lock);

@@ -3,10 +3,6 @@
 #include <specula/compress.h>
 #include <string.h>
 
-static bool succeeded(spc_result result, const spc_error *error, fault *why) {
-  return result == SPC_OK || fault_set(why, "%s", error->text);
-}
-
 // Leaves the image in VK_IMAGE_LAYOUT_GENERAL.
 static bool create_cube_image(gpu *device, spc_format format, uint32_t size, uint32_t mips, VkImageUsageFlags usage,
                               gpu_image *image, fault *why) {
@@ -60,9 +56,9 @@ static bool run_filter(gpu *device, const filtered_cube *filtered, fault *why) {
   desc.mips = filtered->mips;
   spc_vk_filter *filter = NULL;
   spc_error error;
-  if (!succeeded(spc_vk_create_filter(device->specula, &desc, &filter, &error), &error, why)) return false;
+  if (!library_ok(spc_vk_create_filter(device->specula, &desc, &filter, &error), &error, why)) return false;
   spc_result result = spc_vk_filter_cubes(filter, gpu_begin(device), (uint32_t[]){0}, 1, 0, SPC_FILTER_STEPS, &error);
-  bool ok = gpu_finish(device, why) && succeeded(result, &error, why);
+  bool ok = gpu_finish(device, why) && library_ok(result, &error, why);
   spc_vk_destroy_filter(filter);
   return ok;
 }
@@ -106,9 +102,9 @@ static bool run_encoder(gpu *device, const gpu_image *source, const gpu_buffer *
   desc.bytes = blocks->size;
   spc_vk_encoder *encoder = NULL;
   spc_error error;
-  if (!succeeded(spc_vk_create_encoder(device->specula, &desc, &encoder, &error), &error, why)) return false;
+  if (!library_ok(spc_vk_create_encoder(device->specula, &desc, &encoder, &error), &error, why)) return false;
   spc_result result = spc_vk_encode_cube(encoder, gpu_begin(device), 0, 0, &error);
-  bool ok = gpu_finish(device, why) && succeeded(result, &error, why);
+  bool ok = gpu_finish(device, why) && library_ok(result, &error, why);
   spc_vk_destroy_encoder(encoder);
   return ok;
 }

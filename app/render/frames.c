@@ -5,10 +5,6 @@
 
 enum { SETTLE_LOADS = 4, MAX_IDLE_FRAMES = 64 };
 
-bool library_ok(spc_result result, const spc_error *error, fault *why) {
-  return result == SPC_OK || fault_set(why, "%s", error->text);
-}
-
 static bool begin_probes(const render_probes *probes, VkCommandBuffer commands, const spc_frame_desc *frame,
                          fault *why) {
   spc_error error;

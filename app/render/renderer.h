@@ -107,7 +107,4 @@ void gizmos_draw_lines(pass *p, const render_view *view);
 /// Draws and ingests the frame's due faces, and returns how many in `drawn`.
 bool capture_due_faces(renderer *r, VkCommandBuffer commands, const render_probes *probes, uint32_t *drawn, fault *why);
 
-/// True for SPC_OK; otherwise the library's words become the fault.
-bool library_ok(spc_result result, const spc_error *error, fault *why);
-
 #endif

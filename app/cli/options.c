@@ -11,13 +11,12 @@
 enum { MAX_OPTIONS = 64, FIRST_CODE = 256, HELP_COLUMN = 28 };
 
 bool options_misuse(cli_call *call, fault *why, const char *format, ...) {
-  fault cause;
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(cause.text, sizeof cause.text, format, arguments);
+  fault_set_list(why, format, arguments);
   va_end(arguments);
   call->misused = true;
-  return fault_set(why, "%s; see 'specula %s --help'", cause.text, call->argv[0]);
+  return fault_set(why, "%s; see 'specula %s --help'", why->text, call->argv[0]);
 }
 
 // Values

@@ -179,11 +179,11 @@ class Writing(EarlierOutput):
 
     def start_long_bake(self):
         """Returns once it has written some of its files."""
-        levels.write_probes(self.here / "many.json", [levels.room_probe(0)] * 400)
+        levels.write_probes(self.here / "many.json", [levels.room_probe(0)] * 200)
         before = snapshot(self.here)
-        process = self.start(*self.bake_with("--probes", "many.json"))
+        process = self.start(*self.bake_with("--probes", "many.json", "--memory", 1))
         while process.poll() is None and not any(f.endswith(".ktx2") for f in self.hidden_files()):
-            time.sleep(0.05)
+            time.sleep(0.01)
         return process, before
 
     def hidden_files(self):

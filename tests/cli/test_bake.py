@@ -6,7 +6,7 @@ import unittest
 
 import levels
 import numpy as np
-from command import BLUE, FIXTURES, GREEN, RED, CommandTest, snapshot
+from command import BLUE, FIXTURES, GREEN, RED, SMALL, CommandTest, snapshot
 
 # Floor pixels of command.VIEW, as (row, column), and the wall that each reflects.
 REFLECTIONS = {(17, 24): BLUE, (27, 5): RED, (27, 42): GREEN}
@@ -79,7 +79,7 @@ class Folders(CommandTest):
     def test_never_overwrites_a_users_file(self):
         shutil.copytree(FIXTURES / "bake", self.here / "bake")
         (self.here / "bake/000-room.radiance.exr").write_text("painted over")
-        arguments = ["bake", "room.gltf", "--probes", "room.json", "--face-size", 32, "--format", "exr", "-o", "bake"]
+        arguments = ["bake", "room.gltf", "--probes", "room.json", *SMALL, "--format", "exr", "-o", "bake"]
         self.refuse(arguments, "000-room.radiance.exr")
 
     def test_replaces_no_other_folder(self):

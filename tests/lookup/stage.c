@@ -38,7 +38,6 @@ host stage_open(gpu *g, uint32_t face_size, uint32_t max_probes, uint32_t max_re
   spc_set_desc desc = spc_default_set_desc();
   desc.max_probes = max_probes;
   desc.bounces = 1;
-  desc.fade_seconds = 0;
   stage_require_ok(spc_create_set(&desc, &set, &error), &error);
   spc_pool_desc pool = spc_default_pool_desc();
   pool.face_size = face_size;

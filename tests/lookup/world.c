@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "host/random.h"
+
 static const double nearest_hit = 1e-6;  // metres; a ray does not meet the surface that it leaves
 
 vec vec_along(vec origin, vec direction, double t) {
@@ -13,17 +15,17 @@ vec vec_cross(vec a, vec b) { return (vec){a.y * b.z - a.z * b.y, a.z * b.x - a.
 vec vec_unit(vec a) { return vec_along((vec){0}, a, 1 / sqrt(vec_dot(a, a))); }
 vec vec_reflect(vec incoming, vec normal) { return vec_along(incoming, normal, -2 * vec_dot(incoming, normal)); }
 void vec_to_floats(vec v, float floats[3]) { floats[0] = (float)v.x, floats[1] = (float)v.y, floats[2] = (float)v.z; }
+vec vec_of(const float floats[3]) { return (vec){floats[0], floats[1], floats[2]}; }
 double vec_dot(vec a, vec b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 double vec_distance(vec a, vec b) { return sqrt(vec_dot(vec_minus(a, b), vec_minus(a, b))); }
 
-double random_unit(uint32_t *seed) {
-  *seed = *seed * 747796405u + 2891336453u;
-  const uint32_t word = (*seed >> ((*seed >> 28) + 4) ^ *seed) * 277803737u;
-  return (word >> 22 ^ word) / 4294967296.0;
+vec random_point(uint64_t *seed, vec low, vec high) {
+  const double x = host_random(seed, low.x, high.x), y = host_random(seed, low.y, high.y);
+  return (vec){x, y, host_random(seed, low.z, high.z)};
 }
 
-vec random_direction(uint32_t *seed, vec normal) {
-  const double z = 2 * random_unit(seed) - 1, turn = 2 * M_PI * random_unit(seed), across = sqrt(1 - z * z);
+vec random_direction(uint64_t *seed, vec normal) {
+  const double z = host_random(seed, -1, 1), turn = host_random(seed, 0, 2 * M_PI), across = sqrt(1 - z * z);
   const vec direction = {across * cos(turn), across * sin(turn), z};
   return vec_dot(direction, normal) < 0 ? vec_reflect(direction, normal) : direction;
 }
@@ -81,6 +83,10 @@ sighting world_cast(const world *w, vec origin, vec direction) {
   if (vec_dot(found.normal, direction) > 0) found.normal = vec_minus((vec){0}, found.normal);
   found.colour = painted(w, found.colour, vec_along(origin, direction, found.distance), found.normal);
   return found;
+}
+
+bool world_sees(const world *w, vec eye, vec point) {
+  return world_cast(w, eye, vec_unit(vec_minus(point, eye))).distance > vec_distance(eye, point) - 1e-3;
 }
 
 vec world_code(vec point) { return vec_along((vec){0.5, 0.5, 0.5}, point, 1 / 16.0); }

@@ -15,12 +15,13 @@ vec vec_cross(vec a, vec b);
 vec vec_unit(vec a);
 vec vec_reflect(vec incoming, vec normal);
 void vec_to_floats(vec v, float floats[3]);
+vec vec_of(const float floats[3]);
 double vec_dot(vec a, vec b);
 double vec_distance(vec a, vec b);
 
-/// Seeded: a number in [0, 1), and a direction on the side of `normal`.
-double random_unit(uint32_t *seed);
-vec random_direction(uint32_t *seed, vec normal);
+/// Seeded: a point in a box, and a direction on the side of `normal`.
+vec random_point(uint64_t *seed, vec low, vec high);
+vec random_direction(uint64_t *seed, vec normal);
 
 typedef struct solid {
   vec low, high;  ///< a box's corners; a ball's centre is `low`
@@ -53,6 +54,7 @@ void world_add_ball(world *w, vec centre, double radius, vec colour);
 
 /// What a ray of unit direction meets first.
 sighting world_cast(const world *w, vec origin, vec direction);
+bool world_sees(const world *w, vec eye, vec point);
 
 /// The colour that names a point within 8 m of the origin, and the point that a colour names.
 vec world_code(vec point);

@@ -123,7 +123,8 @@ typedef struct gltf_pose {
   uint32_t joint_count;
 } gltf_pose;
 
-uint32_t gltf_primitive_triangles(gltf *g, const json_t *primitive);
+/// Of a primitive, by its accessors' counts.
+uint32_t gltf_primitive_triangles(gltf *g, const json_t *json);
 
 /// Adds a mesh's primitives to the scene, posed, and lists them in `parts`.
 bool gltf_load_mesh(gltf *g, uint32_t mesh, const gltf_pose *pose, gltf_parts *parts);

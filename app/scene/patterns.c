@@ -34,7 +34,7 @@ static uint32_t stone_at(double u, double v) {
     y += 0.5 * sin(1.7 * octave * x) / octave;
   }
   double vein = exp(-14 * fabs(sin(0.9 * x + (slab % 3 ? 0.6 : -0.8) * y)));
-  uint32_t grey = (uint32_t)((slab % 3 ? 158 : 170) + 3 * sin(2 * y) + 22 * vein);
+  uint32_t grey = (uint32_t)((slab % 3 ? 172 : 186) + 3 * sin(2 * y) + 22 * vein);
   return grey * 0x010101 + 0x000204;
 }
 

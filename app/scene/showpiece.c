@@ -143,8 +143,9 @@ bool demo_showpiece(scene *level, fault *why) {
   add_pictures(&b, &f);
   add_lights(&b);
   add_orb(&b);
-  add_probe(&b, "gallery south", PARTITION, SOUTH, AT(0.1, 0.55, 2.7));
-  add_probe(&b, "gallery north", PARTITION, SOUTH, AT(-0.15, 0.35, -1));
+  add_probe(&b, "gallery south", PARTITION, SOUTH, AT(0.4, 0.6, 2.5));
+  add_probe(&b, "gallery north", PARTITION, SOUTH, AT(0.1, 0.75, -1.6));
+  add_probe(&b, "gallery west", PARTITION, SOUTH, AT(-1.7, 0.8, 0.7));
   add_probe(&b, "red room", NORTH, PARTITION - WALL, AT(-0.2, 0.6, -4.9));
   builder_camera(&b, "gallery", AT(0.1, 1, 3.7), AT(-0.15, 0.35, -4.5), 54 * M_PI / 180);
   builder_camera(&b, "doorway", AT(0.6, 1.5, -7.9), AT(-0.6, 0.7, 0), 54 * M_PI / 180);

@@ -193,7 +193,8 @@ uint spc_low_bits(uint count) { return count >= 32u ? 0xffffffffu : (1u << count
 SpcBlend spc_choose(SpcSurface surface) {
   SpcChoice choice = spc_begin_choice();
   uint count = SPC_HEADER.max_blend == 0u ? 0u : SPC_HEADER.count;
-  uint cluster = count == 0u ? 0xffffffffu : spc_cluster(surface.position);
+  uint cluster = 0xffffffffu;
+  SPC_BRANCH if (count > 4u) cluster = spc_cluster(surface.position);
   uint words = spc_low_bits((count + 31u) / 32u);
   if (cluster != 0xffffffffu) words = SPC_CLUSTER_WORD(cluster);
   for (; words != 0u; words &= words - 1u) {

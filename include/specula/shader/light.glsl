@@ -39,7 +39,7 @@ float spc_clarity(SpcProbe probe, vec3 position) {
 
 // The colour of a hit, from the two probes that show it best. It depends on the point, not on which
 // probe found it, so it holds still as the camera moves.
-vec3 spc_hit_radiance(SpcRay ray, inout SpcHit hit, float roughness) {
+vec3 spc_hit_radiance(SpcRay ray, vec3 normal, inout SpcHit hit, float roughness) {
   SpcProbe finder = spc_probe(hit.record);
   vec3 position = hit.position;
   vec4 keys = vec4(spc_key(spc_fineness(finder, position) * max(spc_clarity(finder, position), 1e-4), hit.record), 0.0, 0.0, 0.0);
@@ -61,10 +61,13 @@ vec3 spc_hit_radiance(SpcRay ray, inout SpcHit hit, float roughness) {
   hit.lookup = first == hit.record ? hit.lookup : position - SPC_FIELD(first, capture);
   hit.record = first;
 
+  float height = hit.distance * dot(ray.direction, normal);
   vec3 sum = vec3(0.0, 0.0, 0.0);
   for (int left = second_weight > 0.0 ? 2 : 1; left > 0; left--) {
     SpcProbe probe = spc_probe(first);
     vec3 at = first == finder.record ? found_at : position - probe.capture;
+    // At the foot of a wall, the texels of the ray's own surface must stay out of the sample.
+    at += normal * max(1.5 * spc_major(at) / SPC_HEADER.pools[probe.pool].w - height, 0.0);
     float seen = max(spc_seen_roughness(roughness, hit.distance, length(at)), hit.end == SPC_END_UNSEEN ? 0.2 : 0.0);
     sum += share * spc_stored_light(probe, false, spc_turn(probe, at), seen);
     first = second;
@@ -149,12 +152,7 @@ float spc_add_traced(inout SpcReflection sum, inout float most, SpcBlend blend, 
   SpcHit hit = spc_trace(ray, sum.steps);
   most = sharp * weight;
   if (hit.record == SPC_NO_RECORD) return sharp;
-  // At the foot of a wall, the texels of the ray's own surface must stay out of the sample.
-  float footprint = 2.0 * length(hit.lookup) / SPC_HEADER.pools[spc_probe(hit.record).pool].w;
-  vec3 lift = surface.normal * max(footprint - hit.distance * dot(ray.direction, surface.normal), 0.0);
-  hit.position += lift;
-  hit.lookup += lift;
-  sum.radiance = sharp * intensity * spc_hit_radiance(ray, hit, roughness);
+  sum.radiance = sharp * intensity * spc_hit_radiance(ray, surface.normal, hit, roughness);
   sum.coverage = sharp * weight;
   sum.distance = hit.distance;
   sum.record = hit.record;

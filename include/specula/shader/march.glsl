@@ -8,7 +8,7 @@
 
 // How much distance changes across four texels, in texel widths. Up to the first they show a
 // surface that faces the probe, and past the second a silhouette. Between, it may be either.
-#define SPC_FACING_SLOPE 3.5
+#define SPC_FACING_SLOPE 2.2
 #define SPC_EDGE_SLOPE 6.0
 
 // The nearest and farthest of the four distance texels around a direction.

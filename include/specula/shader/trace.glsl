@@ -26,6 +26,8 @@ struct SpcPath {
   uint place;    // of the probe that sees the ray at t, or SPC_CANDIDATES
   uint lost_by;  // the places that have lost it since it last got any further
   float t;
+  float lost;    // the farthest that it is known to be hidden from a probe that carried it
+  bool strayed;  // it left the room unseen, so perhaps through a wall: only a surface can improve its end
   bool going;
 };
 
@@ -44,7 +46,7 @@ void spc_carry(SpcRay ray, inout SpcPath path, inout uint steps) {
 
   // The ray passed the near side of a silhouette no earlier than it passed that side's distance.
   float passed = spc_radius(beam, clamp(spc_leave(beam, bracket.spread.x), bracket.seen, bracket.hidden));
-  bool close = passed < bracket.spread.x * (1.05 + spc_texel(probe));
+  bool close = passed < bracket.spread.x * (1.035 + spc_texel(probe));
   bool facing = bracket.plain || !(bracket.over || spc_steeper(probe, bracket.spread, SPC_FACING_SLOPE));
   bool surface = facing || !(bracket.over || spc_steeper(probe, bracket.spread, SPC_EDGE_SLOPE));
   uint end = !stopped ? SPC_END_SKY : surface ? SPC_END_SURFACE : close ? SPC_END_EDGE : SPC_END_BEYOND;
@@ -52,9 +54,11 @@ void spc_carry(SpcRay ray, inout SpcPath path, inout uint steps) {
   bracket.hidden = (bracket.hidden - beam.start) * probe.range;
 
   // Seeing the ray past the last loss disproves that loss. Otherwise the surer end stands.
-  bool onward = bracket.seen > path.bracket.hidden;
+  bool onward = bracket.seen > path.lost;
   path.going = stopped && !facing && steps < SPC_HEADER.max_steps;
-  if (onward || !path.going || end > path.end || (end == path.end && bracket.seen > path.bracket.seen)) {
+  bool better = onward || !path.going || end > path.end || (end == path.end && bracket.seen > path.bracket.seen);
+  if (better) path.lost = bracket.hidden;
+  if (better && (!path.strayed || end == SPC_END_SURFACE)) {
     path.end = end;
     path.record = probe.record;
     path.bracket = bracket;
@@ -93,9 +97,9 @@ void spc_cross_unseen(SpcRay ray, inout SpcPath path, inout uint steps) {
   SpcProbe keeper = spc_probe(path.record);
   SpcLine beam = spc_line(keeper, ray.origin, ray.direction);
   float share = 2.0 * spc_texel(keeper);
-  float from = path.bracket.hidden, t = from, past = 0.0;
+  float from = path.lost, t = from, past = 0.0;
   uint outside = 0u;  // steps taken outside the envelope
-  while (path.place == uint(SPC_CANDIDATES) && outside < 9u && steps < SPC_HEADER.max_steps) {
+  while (path.place == uint(SPC_CANDIDATES) && path.end < SPC_END_BEHIND && outside < 9u && steps < SPC_HEADER.max_steps) {
     float stride = share * spc_radius(beam, beam.start + t / keeper.range) * keeper.range;
     from = t;
     t += stride;
@@ -118,9 +122,10 @@ void spc_cross_unseen(SpcRay ray, inout SpcPath path, inout uint steps) {
     SpcProbe finder = spc_probe(spc_candidate(ray, path.place));
     path.going = !spc_came_through(ray, finder, from, t);
     if (!path.going && path.place < 4u && path.end < SPC_END_BEHIND) spc_end_at(path, SPC_END_BEHIND, finder.record, t);
-    if (path.going) spc_end_at(path, SPC_END_UNSEEN, finder.record, t);
+    path.strayed = path.strayed || outside > 0u;
+    if (path.going && !path.strayed) spc_end_at(path, SPC_END_UNSEEN, finder.record, t);
   }
-  path.t = t;
+  path.t = path.lost = t;
   path.lost_by = 0u;
 }
 
@@ -163,7 +168,8 @@ SpcHit spc_trace(SpcRay ray, inout uint steps) {
   path.bracket.spread = vec2(0.0, 0.0);
   path.bracket.plain = path.bracket.over = false;
   path.place = spc_find_witness(ray, SPC_COVERING_PLACES, 0.0).place;
-  path.t = 0.0;
+  path.t = path.lost = 0.0;
+  path.strayed = false;
   path.lost_by = 0u;
   path.going = true;
   while (path.going) {

@@ -209,6 +209,32 @@ static void a_sealed_room_shows_no_sky_even_in_its_corners(STATE) {
   }
 }
 
+static void the_sky_shows_only_through_a_window(STATE) {
+  world w = {.paint = PAINT_POSITION, .sky = blue};
+  // Slabs about the room, with a hole in the one at +x.
+  const vec slabs[][2] = {{{-4, -1, -3}, {3.1, 0, 3}},  {{-4, 3, -3}, {3.1, 4, 3}},    {{-4, -1, -3}, {3.1, 4, -2.5}},
+                          {{-4, -1, 2.5}, {3.1, 4, 3}}, {{-4, -1, -3}, {-3, 4, 3}},    {{3, -1, -3}, {3.1, 1, 3}},
+                          {{3, 2.2, -3}, {3.1, 4, 3}},  {{3, -1, -3}, {3.1, 4, -0.8}}, {{3, -1, 0.8}, {3.1, 4, 3}}};
+  for (int i = 0; i < 9; i++) world_add_box(&w, slabs[i][0], slabs[i][1], white);
+  lab_add(stage_box(low, high, aside), &w);
+  while (lab.count < 4000) {
+    const vec from = random_point(&lab.seed, low, (vec){2, 0, high.z});
+    lab_put(from, up, vec_minus(random_point(&lab.seed, (vec){3, 0.1, -2}, (vec){3, 3, 2}), from));
+  }
+  lab_ask();
+  for (uint32_t i = 0; i < lab.count; i++) {
+    const vec from = vec_of(lab.queries[i].position), direction = vec_of(lab.queries[i].direction);
+    // Metres outside the opening, where the ray crosses the wall's inner and outer faces.
+    double outside[2];
+    for (int k = 0; k < 2; k++) {
+      const vec at = vec_along(from, direction, (3 + 0.1 * k - from.x) / direction.x);
+      outside[k] = fmax(fabs(at.y - 1.6) - 0.6, fabs(at.z) - 0.8);
+    }
+    const double margin = fmax(outside[0], outside[1]);
+    if (fabs(margin) > 0.15) assert_near(lab.answers[i].coverage, margin > 0, 1e-5);
+  }
+}
+
 static void a_carried_probe_takes_its_room_along(STATE) {
   world w = coded_room();
   world_add_box(&w, (vec){-1.5, -1, 0.5}, (vec){-0.9, 1, 1.5}, white);
@@ -344,6 +370,7 @@ int main(void) {
                                      LAB_TEST(the_covering_probe_sets_the_intensity),
                                      LAB_TEST(a_masked_or_disabled_neighbour_does_not_help),
                                      LAB_TEST(a_sealed_room_shows_no_sky_even_in_its_corners),
+                                     LAB_TEST(the_sky_shows_only_through_a_window),
                                      LAB_TEST(a_carried_probe_takes_its_room_along),
                                      LAB_TEST(a_pillared_hall_is_right_and_within_the_step_budget),
                                      LAB_TEST(roughness_sweeps_with_no_switch),

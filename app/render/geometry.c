@@ -70,7 +70,7 @@ static bool upload_meshes(gpu *g, const scene *level, const scene_mesh *ball, ge
   for (uint32_t i = 0; i < level->mesh_count; i++) count_mesh(&staging, &level->meshes[i]);
   count_mesh(&staging, ball);
   bool ok = allocate(g, level->mesh_count + 1, &staging, made, why);
-  if (ok) {
+  if (ok && staging.vertices.mapped && staging.indices.mapped) {
     staging.vertex_count = staging.index_count = staging.chunk_count = 0;
     for (uint32_t i = 0; i <= level->mesh_count; i++) {
       made->meshes[i] = add_mesh(&staging, i < level->mesh_count ? &level->meshes[i] : ball, made->chunks);

@@ -41,8 +41,9 @@ static struct material_block block_of(const scene_material *m) {
                (m->alpha == SCENE_ALPHA_BLEND ? MATERIAL_BLEND : 0)};
   memcpy(block.base, m->base_colour, sizeof block.base);
   for (int row = 0; row < 2 * SLOT_COUNT; row++) {
-    memcpy(block.uv[row], m->textures[row / 2].transform[row % 2], 3 * sizeof(float));
-    block.uv[row][3] = (float)m->textures[row / 2].uv_set;
+    const scene_texture *texture = &m->textures[row / 2];
+    memcpy(block.uv[row], texture->transform[row % 2], 3 * sizeof(float));
+    block.uv[row][3] = (float)texture->uv_set;
   }
   return block;
 }

@@ -121,12 +121,14 @@ static void check_letters_in_ball(studio *s, const double eye[3]) {
   const render_view view = studio_view(eye, V(0, 0, 0), 30, 64);
   const photo taken = studio_shoot(s, &view);
   for (uint32_t i = 0; i < photo_pixels(&taken); i++) {
-    double origin[3], ray[3], normal[3];
+    double origin[3], ray[3];
     studio_ray(&view, i, origin, ray);
     const double along = dvec_dot(origin, ray), square = along * along - dvec_dot(origin, origin) + 1;
     if (square > -0.05 && square < 0.2) continue;
-    for (int k = 0; k < 3 && square > 0; k++) normal[k] = origin[k] - (along + sqrt(square)) * ray[k];
-    for (int k = 0; k < 3 && square > 0; k++) ray[k] += 2 * sqrt(square) * normal[k];
+    for (int k = 0; k < 3 && square > 0; k++) {
+      const double normal = origin[k] - (along + sqrt(square)) * ray[k];
+      ray[k] += 2 * sqrt(square) * normal;
+    }
     float expected[3];
     if (letter(ray, expected)) assert_colour(taken.rgb[i], expected[0], expected[1], expected[2], 0.02);
   }

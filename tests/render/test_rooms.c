@@ -87,7 +87,7 @@ static render_view stage_furnished_room(studio *s, const double offset[3], const
   probe.blend_distance *= (float)scale;
   builder_probe(&b, NULL, &probe);
   studio_build(s, &b, studio_grey_sky(2));
-  studio_capture(s, 64, 0, 2);
+  studio_capture(s, 128, 0, 2);
   render_view view = studio_view(V(-0.4, 1.4, 1.8), V(0.3, 0.4, -1), 70, 64);
   affine_point(&place, view.camera.position, view.camera.position);
   const affine turned = affine_from_parts(NULL, turn, NULL);

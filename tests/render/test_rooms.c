@@ -87,7 +87,6 @@ static render_view stage_furnished_room(studio *s, const double offset[3], const
   probe.blend_distance *= (float)scale;
   builder_probe(&b, NULL, &probe);
   studio_build(s, &b, studio_grey_sky(2));
-  studio_capture(s, 128, 0, 2);
   render_view view = studio_view(V(-0.4, 1.4, 1.8), V(0.3, 0.4, -1), 70, 64);
   affine_point(&place, view.camera.position, view.camera.position);
   const affine turned = affine_from_parts(NULL, turn, NULL);
@@ -99,6 +98,7 @@ static render_view stage_furnished_room(studio *s, const double offset[3], const
 static photo shoot_furnished_room(const double offset[3], const double turn[4], double scale) {
   studio s;
   const render_view view = stage_furnished_room(&s, offset, turn, scale);
+  studio_capture(&s, 128, 0, 2);
   const photo taken = studio_shoot(&s, &view);
   studio_free(&s);
   return taken;
@@ -122,6 +122,7 @@ static void forward_and_deferred_agree(void **state) {
   (void)state;
   studio s;
   render_view view = stage_furnished_room(&s, V(0, 0, 0), V(0, 0, 0, 1), 1);
+  studio_capture(&s, 32, 0, 2);
   for (view.samples = 0; view.samples < 3; view.samples++) {
     view.path = RENDER_FORWARD;
     const photo forward = studio_shoot(&s, &view);
@@ -150,6 +151,7 @@ static void the_screen_adds_what_probes_lack_and_changes_nothing_else(void **sta
   studio s;
   stage_card_on_a_mirror(&s);
   render_view view = studio_view(V(0.3, 1.2, 1.8), V(0, 0.1, -1), 60, 96);
+  view.parallax = SPC_PARALLAX_SHAPE;  // exact in this room, and quicker to compile
   const photo plain = studio_shoot(&s, &view);
   view.ssr = true;
   for (view.path = RENDER_FORWARD; view.path <= RENDER_DEFERRED; view.path++) {

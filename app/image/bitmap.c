@@ -1,6 +1,7 @@
 #include "image/bitmap.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
 #include <stdio.h>
@@ -9,6 +10,7 @@
 #include <webp/decode.h>
 
 #include "base/output.h"
+#include "image/bitmap_tags.h"
 
 static bool holds(const uint8_t *data, size_t size, size_t offset, const char *signature) {
   size_t length = strlen(signature);
@@ -71,9 +73,11 @@ bool bitmap_decode(const void *data, size_t size, byte_image *image, fault *why)
   return true;
 }
 
+static float to_linear(float stored, float gamma) { return gamma ? powf(stored, gamma) : srgb_to_linear(stored); }
+
 static bool decode_8_bits(const void *data, size_t size, float_image *image, fault *why) {
-  float linear[256];
-  for (int code = 0; code < 256; code++) linear[code] = srgb_to_linear((float)code / 255);
+  float linear[256], gamma = bitmap_gamma(data, size);
+  for (int code = 0; code < 256; code++) linear[code] = to_linear((float)code / 255, gamma);
   byte_image bytes;
   bool ok = bitmap_decode(data, size, &bytes, why) && float_image_create(bytes.width, bytes.height, image, why);
   for (size_t i = 0; ok && i < (size_t)bytes.width * bytes.height; i++) {
@@ -87,8 +91,9 @@ static bool decode_16_bits(const void *data, size_t size, float_image *image, fa
   int x, y;
   uint16_t *rgb = stbi_load_16_from_memory(data, (int)size, &x, &y, NULL, 3);
   if (!rgb) return undecodable(data, size, why);
+  float gamma = bitmap_gamma(data, size);
   bool ok = float_image_create(x, y, image, why);
-  for (size_t i = 0; ok && i < (size_t)3 * x * y; i++) image->rgb[i] = srgb_to_linear(rgb[i] / 65535.0f);
+  for (size_t i = 0; ok && i < (size_t)3 * x * y; i++) image->rgb[i] = to_linear(rgb[i] / 65535.0f, gamma);
   stbi_image_free(rgb);
   return ok;
 }
@@ -97,8 +102,10 @@ bool bitmap_decode_linear(const void *data, size_t size, float_image *image, fau
   *image = (float_image){0};
   uint32_t width, height;
   if (!bitmap_size(data, size, &width, &height, why)) return false;
-  return stbi_is_16_bit_from_memory(data, (int)size) ? decode_16_bits(data, size, image, why)
-                                                     : decode_8_bits(data, size, image, why);
+  bool ok = (stbi_is_16_bit_from_memory(data, (int)size) ? decode_16_bits : decode_8_bits)(data, size, image, why) &&
+            bitmap_turn_upright(data, size, image, why);
+  if (!ok) float_image_free(image);
+  return ok;
 }
 
 static void append(void *stream, void *data, int size) { fwrite(data, 1, size, stream); }

@@ -13,7 +13,8 @@ bool bitmap_size(const void *data, size_t size, uint32_t *width, uint32_t *heigh
 /// Decodes to 8-bit RGBA, whatever the file's channels and depth. Safe on several threads at once.
 bool bitmap_decode(const void *data, size_t size, byte_image *image, fault *why);
 
-/// Decodes as sRGB, keeping all 16 bits of a PNG that has them, and drops alpha.
+/// Decodes as sRGB, or by a PNG's own gamma, keeping all 16 bits of one that has them. Drops alpha, and
+/// follows an Exif orientation.
 bool bitmap_decode_linear(const void *data, size_t size, float_image *image, fault *why);
 
 /// Makes a PNG file in memory, which the caller frees.

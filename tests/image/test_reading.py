@@ -38,6 +38,25 @@ def srgb_to_linear(encoded):
     return np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
 
 
+def add_png_chunk(png, name, body):
+    return png[:33] + struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body)) + png[33:]
+
+
+def exif(order, orientation):
+    """A tag of no interest, then the orientation."""
+    entries = struct.pack(order + "2HI2H" * 2, 0x100, 3, 1, 9, 0, 0x112, 3, 1, orientation, 0)
+    return (b"MM" if order == ">" else b"II") + struct.pack(order + "HIH", 42, 8, 2) + entries + bytes(4)
+
+
+def add_exif(suffix, data, tiff):
+    if suffix == "png":
+        return add_png_chunk(data, b"eXIf", tiff)
+    if suffix == "jpg":
+        return data[:20] + b"\xff\xe1" + struct.pack(">H", len(tiff) + 8) + b"Exif\0\0" + tiff + data[20:]
+    body = data[8:] + b"EXIF" + struct.pack("<I", len(tiff)) + tiff
+    return b"RIFF" + struct.pack("<I", len(body)) + body
+
+
 class Reading(Case):
     def radiance(self, body, size, header=b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n", name="sky.hdr"):
         (self.work / name).write_bytes(header + size.encode() + b"\n" + body)
@@ -122,6 +141,31 @@ class Reading(Case):
         for name, kind, tolerance in (("a.png", "uint8", 1e-6), ("b.png", "uint16", 1e-6), ("c.jpg", "uint8", 0.02), ("d.webp", "uint8", 0.02)):
             path = write_image(self.work / name, SKY / 3, kind)
             self.assert_near(self.dump("flat", path), srgb_to_linear(read_image(path)), absolute=tolerance)
+
+    def test_bitmaps_follow_their_exif_orientation(self):
+        for suffix, order in (("jpg", ">"), ("png", "<"), ("webp", "<")):
+            path = write_image(self.work / f"sky.{suffix}", SKY / 3, "uint8")
+            data, stored = path.read_bytes(), self.dump("flat", path)
+            across = stored.swapaxes(0, 1)
+            turns = [stored, stored[:, ::-1], np.rot90(stored, 2), stored[::-1]]
+            turns += [across, np.rot90(stored, -1), np.rot90(across, 2), np.rot90(stored)]
+            for orientation, upright in enumerate([stored, *turns, stored]):
+                with self.subTest(suffix, orientation=orientation):
+                    path.write_bytes(add_exif(suffix, data, exif(order, orientation)))
+                    self.assert_near(self.dump("flat", path), upright)
+            for length in (0, 6, 10, 26):
+                path.write_bytes(add_exif(suffix, data, exif(order, 3)[:length]))
+                self.assert_near(self.dump("flat", path), stored)
+
+    def test_png_gamma_holds_unless_it_means_srgb(self):
+        for kind in ("uint8", "uint16"):
+            path = write_image(self.work / "sky.png", SKY / 3, kind)
+            plain, stored = path.read_bytes(), read_image(path)
+            srgb = srgb_to_linear(stored)
+            cases = [(plain, 100000, stored), (plain, 50000, stored**2), (plain, 45455, srgb), (plain, 0, srgb)]
+            for data, gamma, light in [*cases, (add_png_chunk(plain, b"sRGB", b"\0"), 100000, srgb)]:
+                path.write_bytes(add_png_chunk(data, b"gAMA", struct.pack(">I", gamma)))
+                self.assert_near(self.dump("flat", path), light, absolute=1e-6)
 
     def test_png_keeps_its_bytes(self):
         straight = ("oiio:UnassociatedAlpha", 1)

@@ -95,7 +95,7 @@ void share_work(int64_t pixels) {
 
 struct Layer {
   int part = 0;
-  std::string name;
+  std::string name, part_name;
   std::array<std::string, 3> rgb;
   std::string luminance;
   bool chroma = false;
@@ -119,6 +119,7 @@ void add_layers(const Imf::Header &header, int part, std::vector<Layer> &found) 
     Layer &layer = layers[prefix];
     layer.part = part;
     layer.name = prefix;
+    if (header.hasName()) layer.part_name = header.name();
     if (is_one_of(word, {"R", "red"})) layer.rgb[0] = name;
     if (is_one_of(word, {"G", "green"})) layer.rgb[1] = name;
     if (is_one_of(word, {"B", "blue"})) layer.rgb[2] = name;
@@ -130,10 +131,13 @@ void add_layers(const Imf::Header &header, int part, std::vector<Layer> &found) 
   }
 }
 
-// Colour beats grey; then the unnamed layer; then one that renderers call the finished picture.
+// Colour beats grey; then the unnamed layer; then one that renderers call the finished picture;
+// then Blender's compositor's, which it saves beside the view layers that went into it.
 int merit(const Layer &layer) {
-  bool finished = is_one_of(last_word(layer.name), {"Combined", "beauty", "rgba", "rgb", "C", "color"});
-  return 4 * (layer.has_rgb() || layer.chroma) + 2 * layer.name.empty() + finished;
+  const std::string &title = layer.name.empty() ? layer.part_name : layer.name;
+  bool finished = is_one_of(last_word(title), {"Combined", "beauty", "rgba", "rgb", "C", "color"});
+  return 8 * (layer.has_rgb() || layer.chroma) + 4 * layer.name.empty() + 2 * finished +
+         (title == "Composite.Combined");
 }
 
 Layer choose_layer(const Imf::MultiPartInputFile &file) {

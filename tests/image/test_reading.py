@@ -106,10 +106,21 @@ class Reading(Case):
                 np.dstack([SKY / 2, SKY, depth]),
                 {"channelnames": (*(f"View.{name}.{c}" for name in ("AO", "Combined") for c in "RGB"), "View.Depth.Z")},
             ),
+            "composited": (
+                np.dstack([SKY / 2, SKY]),
+                {"channelnames": [f"{name}.Combined.{c}" for name in ("Background", "Composite") for c in "RGB"]},
+            ),
         }
         for name, (pixels, options) in variants.items():
             with self.subTest(name):
                 self.assert_near(self.dump("flat", write_image(self.work / "sky.exr", pixels, **options)), SKY)
+
+    def test_exr_parts_are_chosen_by_name(self):
+        other, sky = write_image(self.work / "other.exr", SKY / 2), write_image(self.work / "sky.exr", SKY)
+        path, title = self.work / "parts.exr", ("--attrib", "oiio:subimagename")
+        for name, expected in (("beauty", SKY), ("specular", SKY / 2)):
+            self.run_program("oiiotool", other, *title, "diffuse", sky, *title, name, "--siappend", "-o", path)
+            self.assert_near(self.dump("flat", path), expected)
 
     def test_exr_lossy_and_grey(self):
         lossy = write_image(self.work / "dwaa.exr", SKY, "half", [("compression", "dwaa")])

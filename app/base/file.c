@@ -46,6 +46,23 @@ bool file_is_folder(const char *path) {
   return !stat(path, &status) && S_ISDIR(status.st_mode);
 }
 
+static bool same_entry(const char *path, const char *other) {
+  struct stat a, b;
+  return !stat(path, &a) && !stat(other, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+// Writes the file's folder, and returns its own name.
+static const char *split(const char *path, char folder[PATH_MAX]) {
+  const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+  snprintf(folder, PATH_MAX, "%.*s.", (int)(name - path), path);
+  return name;
+}
+
+bool file_same(const char *path, const char *other) {
+  char a[PATH_MAX], b[PATH_MAX];
+  return same_entry(path, other) || (!strcmp(split(path, a), split(other, b)) && same_entry(a, b));
+}
+
 bool file_join(char *path, const char *folder, const char *name, fault *why) {
   const char *slash = file_has_extension(folder, "/") ? "" : "/";
   return snprintf(path, PATH_MAX, "%s%s%s", folder, slash, name) < PATH_MAX ||

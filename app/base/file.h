@@ -27,6 +27,9 @@ bool file_has_extension(const char *path, const char *extension);
 
 bool file_is_folder(const char *path);
 
+/// True if two paths name one file, through links too, whether or not it exists yet.
+bool file_same(const char *path, const char *other);
+
 /// Writes "folder/name" to `path`, which holds PATH_MAX bytes.
 bool file_join(char *path, const char *folder, const char *name, fault *why);
 

@@ -10,6 +10,7 @@
 #include "cli/verbs.h"
 #include "image/cube_file.h"
 #include "image/environment.h"
+#include "image/face_files.h"
 #include "image/harmonics.h"
 #include "image/image_file.h"
 #include "image/prefilter.h"
@@ -49,19 +50,29 @@ static spc_format format_of(const filter_options *options, product cube) {
   return cube == IRRADIANCE && format == SPC_FORMAT_BC6H ? SPC_FORMAT_RGBA16F : format;
 }
 
+// --zstd is for whichever cubes are KTX2, if any is.
+static bool uses_zstd(const filter_options *options, product cube) {
+  const char *other = options->paths[cube == RADIANCE ? IRRADIANCE : RADIANCE];
+  return options->zstd &&
+         (file_has_extension(options->paths[cube], ".ktx2") || !other || !file_has_extension(other, ".ktx2"));
+}
+
 // Checks, all before any work
 
-static bool check_name(const filter_options *options, product which, fault *why) {
+static bool check_name(const char *input, const filter_options *options, product which, fault *why) {
   const char *path = options->paths[which];
+  if (file_same(input, path) || face_files_include(input, path)) {
+    return fault_set(why, "it is the input, which would be lost; choose another name");
+  }
   for (product other = 0; other < which; other++) {
-    if (options->paths[other] && !strcmp(options->paths[other], path)) return fault_set(why, "two outputs share it");
+    if (options->paths[other] && file_same(options->paths[other], path)) return fault_set(why, "two outputs share it");
   }
   if (which == HARMONICS) return true;
   cube_container container;
   bool known = cube_container_of(path, &container);
   if (which == BRDF) return (known && container != CUBE_DDS) || fault_set(why, "a table's name ends in .ktx2 or .exr");
   if (!known) return fault_set(why, "a cube's name ends in .ktx2, .dds or .exr");
-  return cube_container_check(container, format_of(options, which), options->zstd, why);
+  return cube_container_check(container, format_of(options, which), uses_zstd(options, which), why);
 }
 
 static bool check_mips(cli_call *call, uint32_t mips, uint32_t face_size, fault *why) {
@@ -75,7 +86,7 @@ static bool check_options(cli_call *call, const filter_options *options, fault *
   if (options->face_size && !check_mips(call, options->mips, options->face_size, why)) return false;
   for (product which = 0; which < PRODUCT_COUNT; which++) {
     fault cause;
-    if (!options->paths[which] || check_name(options, which, &cause)) continue;
+    if (!options->paths[which] || check_name(call->operands[0], options, which, &cause)) continue;
     return options_misuse(call, why, "%s: %s", options->paths[which], cause.text);
   }
   for (product which = 0; which < PRODUCT_COUNT; which++) {
@@ -162,8 +173,9 @@ static bool write_products(const filter_options *options, const float_cube *sky,
   const char *const *paths = options->paths;
   bool ok = (!paths[BRDF] || write_brdf(paths[BRDF], why)) &&
             (!paths[HARMONICS] || write_harmonics(paths[HARMONICS], sky, flip_mirror(&options->flip), why)) &&
-            (!paths[IRRADIANCE] || cube_file_write(paths[IRRADIANCE], &files[IRRADIANCE], options->zstd, why)) &&
-            cube_file_write(paths[RADIANCE], &files[RADIANCE], options->zstd, why);
+            (!paths[IRRADIANCE] ||
+             cube_file_write(paths[IRRADIANCE], &files[IRRADIANCE], uses_zstd(options, IRRADIANCE), why)) &&
+            cube_file_write(paths[RADIANCE], &files[RADIANCE], uses_zstd(options, RADIANCE), why);
   const stored_cube *texels = &files[RADIANCE].texels;
   if (!ok) return false;
   printf("%s: %u texels a face, %u mips, %s", paths[RADIANCE], texels->cube.face_size, texels->cube.mips,

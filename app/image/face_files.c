@@ -116,14 +116,34 @@ static bool place_face(const float_image *image, uint32_t face, float_cube *cube
   return true;
 }
 
+typedef struct face_path {
+  char text[PATH_MAX + NAME_MAX];
+} face_path;
+
+static face_path path_of(const face_search *search, uint32_t face) {
+  face_path path;  // the folder ends in a dot, which is left out
+  snprintf(path.text, sizeof path.text, "%.*s%s", (int)strlen(search->folder) - 1, search->folder, search->found[face]);
+  return path;
+}
+
 static bool read_face(const face_search *search, uint32_t face, float_cube *cube, fault *why) {
-  char path[PATH_MAX + NAME_MAX];  // the folder ends in a dot, which is left out
-  snprintf(path, sizeof path, "%.*s%s", (int)strlen(search->folder) - 1, search->folder, search->found[face]);
+  face_path path = path_of(search, face);
   float_image image;
-  if (!image_read(path, &image, why)) return false;
+  if (!image_read(path.text, &image, why)) return false;
   bool ok = place_face(&image, face, cube, why);
   float_image_free(&image);
-  return ok || fault_within(why, "%s", path);
+  return ok || fault_within(why, "%s", path.text);
+}
+
+bool face_files_include(const char *path, const char *file) {
+  face_search search = {0};
+  fault why;
+  if (!face_files_match(path) || !begin_search(path, &search, &why) || !find_faces(&search, &why)) return false;
+  for (uint32_t face = 0; face < 6; face++) {
+    face_path found = path_of(&search, face);
+    if (file_same(found.text, file)) return true;
+  }
+  return false;
 }
 
 bool face_files_read(const char *path, float_cube *cube, fault *why) {

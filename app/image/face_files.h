@@ -7,6 +7,9 @@
 /// True for a folder, and for a path with %s in it that is not itself a file.
 bool face_files_match(const char *path);
 
+/// True if `path` names six files, and `file` is one of them.
+bool face_files_include(const char *path, const char *file);
+
 /// Faults name the file.
 bool face_files_read(const char *path, float_cube *cube, fault *why);
 

@@ -90,6 +90,28 @@ class Filtering(Case):
             self.assertIn(word, self.messages[0])
         self.assertEqual(list(self.work.iterdir()), [self.sky])
 
+    def test_no_output_replaces_the_input_or_another_output(self):
+        link, faces = self.work / "link.exr", self.work / "faces"
+        link.symlink_to(self.sky)
+        faces.mkdir()
+        for name in "px nx py ny pz nz".split():
+            write_image(faces / f"{name}.exr", np.ones((8, 8, 3)))
+        before = {path: path.read_bytes() for path in self.work.rglob("*.exr")}
+        cases = [(self.sky, "-o", self.sky), (link, "-o", self.sky), (self.sky, "-o", link)]
+        cases += [(self.sky, "-o", self.cube, option, self.sky) for option in ("--irradiance", "--sh", "--brdf")]
+        cases += [(source, "-o", faces / "nz.exr") for source in (faces, faces / "%s.exr")]
+        for arguments in cases:
+            self.specula("filter", *arguments, status=2)
+            self.assert_one_message("the input")
+        self.specula("filter", self.sky, "-o", self.cube, "--irradiance", faces / "../cube.ktx2", status=2)
+        self.assert_one_message("two outputs")
+        self.assertEqual({path: path.read_bytes() for path in before}, before)
+        self.specula("filter", faces, "-o", faces / "cube.ktx2")
+
+    def test_zstd_is_for_the_cubes_that_can_use_it(self):
+        self.specula("filter", self.sky, "-o", self.cube, "--irradiance", self.work / "diffuse.exr", "--zstd")
+        self.assertEqual(self.facts(self.cube)["kind"], "KTX2 cube, with zstd")
+
     def test_a_failure_leaves_the_earlier_output(self):
         self.cube.write_text("earlier")
         self.specula("filter", self.sky, "-o", self.cube, "--sh", self.work / "missing/sh.json", status=1)

@@ -118,13 +118,27 @@ static bool encode_cube(gpu *device, spc_format format, cube_mirror mirror, cons
   return stored_cube_transcode(device, texels, format, why);
 }
 
-static bool make_cubes(const filter_options *options, const float_cube *sky, cube_file files[PRODUCT_COUNT],
-                       fault *why) {
+// Half floats span about 1e11, so one wild texel, or odd units, can leave the rest of a sky black.
+static void warn_if_too_dim(const char *path, const float_cube *sky, float scale) {
+  const float least = 0x1p-20f * scale;  // below this, rounding passes 3%
+  size_t lit = 0, dim = 0;
+  for (const float *rgb = sky->rgb; rgb < sky->rgb + 3 * cube_texel_count(sky->size); rgb += 3) {
+    lit += rgb[0] > 0 || rgb[1] > 0 || rgb[2] > 0;
+    dim += rgb[0] + rgb[1] + rgb[2] > 0 && rgb[0] < least && rgb[1] < least && rgb[2] < least;
+  }
+  if (2 * dim <= lit) return;
+  fault_warn("%s: most of it is below %.2g, where the filter's half floats lose it; %s", path, least,
+             scale > 1 ? "dim its brightest pixels" : "brighten the image");
+}
+
+static bool make_cubes(const char *input, const filter_options *options, const float_cube *sky,
+                       cube_file files[PRODUCT_COUNT], fault *why) {
   gpu device;
   if (!gpu_open(&device, &(gpu_options){.device = options->device}, why)) return false;
   filtered_cube filtered;
   bool ok = prefilter_cube(&device, sky, options->mips, &filtered, why) &&
             filtered_cube_read(&device, &filtered, &files[RADIANCE].texels, &files[IRRADIANCE].texels, why);
+  if (ok) warn_if_too_dim(input, sky, filtered.scale);
   filtered_cube_free(&device, &filtered);
   cube_mirror mirror = flip_mirror(&options->flip);
   for (product cube = IRRADIANCE; ok && cube <= RADIANCE; cube++) {
@@ -196,7 +210,7 @@ bool verb_filter(cli_call *call, fault *why) {
   float_cube sky;
   cube_file files[PRODUCT_COUNT] = {0};
   bool ok = environment_load(call->operands[0], &wanted, &sky, why) && check_mips(call, options.mips, sky.size, why) &&
-            make_cubes(&options, &sky, files, why) && write_products(&options, &sky, files, why);
+            make_cubes(call->operands[0], &options, &sky, files, why) && write_products(&options, &sky, files, why);
   for (product which = 0; which < PRODUCT_COUNT; which++) cube_file_free(&files[which]);
   float_cube_free(&sky);
   return ok;

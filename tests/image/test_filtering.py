@@ -65,6 +65,17 @@ class Filtering(Case):
                 self.assertEqual((facts["format"], facts["scale"], facts["mips"]), (encoding, str(scale), "3"))
                 self.assert_near(loaded, room, relative=precision)
 
+    def test_light_too_dim_for_half_floats_is_reported(self):
+        for grey, hot, advice in ((0.18, 1e12, "dim its brightest"), (2e-8, 2e-8, "brighten"), (0.18, 1e9, ""), (0, 1, "")):
+            room = np.full((48, 8, 3), float(grey))
+            room[5, 5] = hot
+            self.specula("filter", write_image(self.work / "room.exr", room), "-o", self.cube)
+            if advice:
+                self.assert_one_message("warning", "room.exr", advice)
+            else:
+                self.assertEqual(self.messages, [])
+                self.assert_near(self.load_cube(self.cube).reshape(room.shape), room, relative=0.03)
+
     def test_a_dds_holds_each_face_with_its_mips(self):
         dds = self.work / "cube.DDS"
         for path in (self.cube, dds):

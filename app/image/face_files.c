@@ -54,15 +54,15 @@ static bool ends_with_name(const char *file, const char *name) {
 }
 
 // The longest name wins, so that "pos-x" is not taken for "-x". Returns -1 for no face.
-static int face_of(const face_search *search, const char *file) {
+static int face_of(const face_search *search, const char *file, size_t *longest) {
   int best = -1;
-  size_t longest = 0;
+  *longest = 0;
   for (int face = 0; face < 6; face++) {
     for (const char *const *name = face_names[face]; *name; name++) {
       bool fits = search->before ? fits_pattern(search, file, *name) : ends_with_name(file, *name);
-      if (!fits || strlen(*name) <= longest) continue;
+      if (!fits || strlen(*name) <= *longest) continue;
       best = face;
-      longest = strlen(*name);
+      *longest = strlen(*name);
     }
   }
   return best;
@@ -79,13 +79,26 @@ static bool begin_search(const char *path, face_search *search, fault *why) {
   return true;
 }
 
+static int prefix_length(const face_search *search, const char *file) {
+  size_t length;
+  face_of(search, file, &length);
+  return (int)(strrchr(file, '.') - file - length);
+}
+
+// Offers the pattern of the plainer name: beside px.hdr, tools leave its mips as m0_px.hdr and so on.
+static bool refuse_rivals(const face_search *search, const char *one, const char *other, fault *why) {
+  fault_set(why, "%s and %s name the same face", one, other);
+  if (search->before) return false;
+  const char *plain = prefix_length(search, one) <= prefix_length(search, other) ? one : other;
+  return fault_set(why, "%s; choose a set with a path that ends in /%.*s%%s%s", why->text, prefix_length(search, plain),
+                   plain, strrchr(plain, '.'));
+}
+
 static bool note_file(face_search *search, const char *file, fault *why) {
-  int face = face_of(search, file);
+  size_t length;
+  int face = face_of(search, file, &length);
   if (face < 0) return true;
-  if (search->found[face][0]) {
-    return fault_set(why, "%s and %s name the same face; choose a set with a path such as sky_%%s.hdr",
-                     search->found[face], file);
-  }
+  if (search->found[face][0]) return refuse_rivals(search, search->found[face], file, why);
   snprintf(search->found[face], sizeof search->found[face], "%s", file);
   return true;
 }
@@ -99,8 +112,8 @@ static bool find_faces(face_search *search, fault *why) {
   for (int face = 0; ok && face < 6; face++) {
     const char *const *names = face_names[face];
     ok = search->found[face][0] ||
-         fault_set(why, "no image is named for face %s: one of six must be called %s, %s or %s", names[4], names[0],
-                   names[1], names[5]);
+         fault_set(why, "no HDR, EXR, PNG, JPEG or WebP is named for face %s: one of six must be called %s, %s or %s",
+                   names[4], names[0], names[1], names[5]);
   }
   return ok;
 }

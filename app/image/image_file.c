@@ -22,6 +22,9 @@ bool image_decode(const void *data, size_t size, float_image *image, fault *why)
   if (exr_matches(data, size)) return exr_decode(data, size, image, why);
   if (bitmap_kind(data, size)) return bitmap_decode_linear(data, size, image, why);
   if (size < 12) return fault_set(why, "the file is %s", size ? "cut short" : "empty");
+  if (cube_file_matches(data, size)) {
+    return fault_set(why, "KTX2 and DDS are read only as whole cubes; save a face as HDR, EXR, PNG, JPEG or WebP");
+  }
   return fault_set(why, "it is no image that is read: use HDR, EXR, PNG, JPEG or WebP, or a KTX2 or DDS cube");
 }
 

@@ -72,6 +72,9 @@ static bool read_keys(const spc_ktx2 *image, cube_file *file, fault *why) {
 bool ktx2_cube_decode(const void *data, size_t size, cube_file *file, fault *why) {
   spc_ktx2 image = spc_default_ktx2();
   spc_error error;
+  if (size >= 7 && memcmp(data, "\xabKTX 11", 7) == 0) {
+    return fault_set(why, "it is KTX 1, which is not read; use its source image, or convert it with ktx2ktx2");
+  }
   if (spc_read_ktx2((spc_bytes){data, size}, &image, &error) != SPC_OK) return fault_set(why, "%s", error.text);
   if (image.faces != 6)
     return fault_set(why, "it is a flat KTX2 image of %ux%u, not a cube", image.width, image.height);

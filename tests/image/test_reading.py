@@ -208,7 +208,7 @@ class Reading(Case):
             self.assert_near(self.load_cube(folder), FACES)
             write_image(folder / "other_px.exr", FACES[0])
             self.assert_near(self.load_cube(folder / "sky_%s.exr"), FACES)
-            self.assert_refused(folder, "other_px.exr", "same face")
+            self.assert_refused(folder, "other_px.exr", "same face", "/sky_%s.exr")
         write_image(self.work / "0/sky_nz.exr", FACES[0, :4, :4])
         self.run_program("./image_dump", 8, self.work / "0/sky_%s.exr", status=1)
         self.assert_one_message("sky_nz.exr", "4 across")
@@ -272,6 +272,13 @@ class Reading(Case):
         self.assert_refused(self.work / "empty.hdr", "is empty")
         (self.work / "page.hdr").write_text("<html>Not found</html>")
         self.assert_refused(self.work / "page.hdr", "no image")
+        (self.work / "old.ktx").write_bytes(b"\xabKTX 11\xbb\r\n\x1a\n" + bytes(100))
+        self.assert_refused(self.work / "old.ktx", "KTX 1")
+        for name in "px nx py ny pz nz".split():
+            (self.work / f"{name}.dds").write_bytes(b"DDS " + bytes(200))
+        self.assert_refused(self.work, "no HDR, EXR")
+        self.run_program("./image_dump", 8, self.work / "%s.dds", status=1)
+        self.assert_one_message("px.dds", "whole cubes")
         self.assert_refused(self.radiance(b"", "-Y 1 +X 2", b"#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n"), "xyze")
 
 

@@ -1,4 +1,4 @@
-// A bilinear sample of a bounds mip is a lower bound of the distance texels within 1.5 of its own texels.
+// A bilinear sample of a bounds mip is a lower bound of the distance texels around it.
 #include "lookup/lab.h"
 #include "sample_bounds.comp.h"
 
@@ -32,7 +32,7 @@ static void capture(const world *w) {
   gpu_destroy_buffer(&lab.gpu, &memory);
 }
 
-// A third of them lie on the cube's edges and a ninth at its corners, or nearly.
+// Half of them lie on the cube's edges or at its corners, or nearly.
 static vec random_on_cube(void) {
   double uv[2];
   for (int i = 0; i < 2; i++) {
@@ -57,6 +57,18 @@ static double nearest_around(vec at, double reach, double farthest) {
   return nearest;
 }
 
+// A march trusts a sample for this angle: 1.5 texels of the least width that they have there.
+static double nearest_in_stride(vec at, double texel, double farthest) {
+  const double cosine = cos(1.5 * texel / vec_dot(at, at));
+  const vec middle = vec_unit(at);
+  double nearest = range;
+  for (int i = 0; i < TEXELS; i++) {
+    if (distances[i] < fmin(nearest, farthest) && vec_dot(vec_unit(texel_centre(i)), middle) >= cosine)
+      nearest = distances[i];
+  }
+  return nearest;
+}
+
 // Channel 0 is the nearest edge and 1 the nearest surface. Only texels nearer than `farthest` count.
 static void check_channel(int channel, double farthest) {
   static vec places[SAMPLES];
@@ -70,7 +82,9 @@ static void check_channel(int channel, double farthest) {
     const double texel = 2.0 / (SIZE / 2 >> mip), rounding = range / 65535.0;
     for (int i = 0; i < SAMPLES; i++) {
       const double bound = lab.answers[i].diffuse[channel];
-      assert_between(bound, 0, nearest_around(places[i], 1.5 * texel, farthest) + rounding);
+      assert_between(bound, 0, nearest_around(places[i], texel, farthest) + rounding);
+      // A march never climbs to the last mip.
+      if (mip < MIPS - 1) assert_between(bound, 0, nearest_in_stride(places[i], texel, farthest) + rounding);
       // A bound of nothing would be true as well.
       if (mip == 0) assert_between(bound, nearest_around(places[i], 10 * texel, range) - rounding, range + rounding);
     }

@@ -2,34 +2,21 @@
 
 #include <ctype.h>
 #include <limits.h>
+#include <resolv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-static int base64_digit(char c) {
-  if (c >= 'A' && c <= 'Z') return c - 'A';
-  if (c >= 'a' && c <= 'z') return c - 'a' + 26;
-  if (c >= '0' && c <= '9') return c - '0' + 52;
-  return c == '+' ? 62 : c == '/' ? 63 : -1;
-}
 
 static bool load_data(const char *uri, held_bytes *held, fault *why) {
   static const char marker[] = ";base64,";
   const char *text = strstr(uri, marker);
   if (!text) return fault_set(why, "its data URI is not base64");
-  text += strlen(marker);
-  held->bytes.data = held->memory = malloc(strlen(text) * 3 / 4 + 1);
-  if (!held->memory) return fault_set(why, "out of memory");
-  for (uint32_t bits = 0, pending = 0; *text && *text != '='; text++) {
-    if (isspace((unsigned char)*text)) continue;
-    int digit = base64_digit(*text);
-    if (digit < 0) return fault_set(why, "its data URI is not base64, at character %td", text - uri);
-    bits = bits << 6 | (uint32_t)digit;
-    pending += 6;
-    if (pending < 8) continue;
-    pending -= 8;
-    held->memory[held->bytes.size++] = (uint8_t)(bits >> pending);
-  }
+  size_t capacity = strlen(text) * 3 / 4;
+  if (capacity > INT_MAX) return fault_set(why, "its data URI is past the limit of 2 GiB");
+  if (!(held->memory = malloc(capacity))) return fault_set(why, "out of memory");
+  int size = b64_pton(text + strlen(marker), held->memory, capacity);
+  if (size < 0) return fault_set(why, "the base64 in its data URI is damaged or cut short");
+  held->bytes = (file_bytes){held->memory, (size_t)size};
   return true;
 }
 

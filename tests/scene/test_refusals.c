@@ -49,6 +49,7 @@ static const struct {
     {MESHOPT("'count': 3, 'byteStride': 12"), "meshopt data is damaged"},
     {"{'buffers': [{'byteLength': 36, 'uri': 'gone.bin'}]}", "gone.bin"},
     {"{'buffers': [{'byteLength': 36, 'uri': 'data:;base64,AAAA'}]}", "cut short: it has 3 of 36 bytes"},
+    {"{'buffers': [{'byteLength': 36, 'uri': 'data:;base64,AA!A'}]}", "base64 in its data URI is damaged"},
     {"{'buffers': [{'byteLength': 36, 'uri': 'https://example.invalid/a.bin'}]}", "is not fetched"},
 };
 

@@ -194,6 +194,7 @@ static int by_letter(int key) {
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mods) {
   (void)scancode;
   session *s = session_of(handle);
+  flight_key(s, key, action, mods);
   if (action == GLFW_RELEASE || key == GLFW_KEY_UNKNOWN || key >= GLFW_KEY_LEFT_SHIFT) return;
   pending_step before = s->pending;
   if (action == GLFW_PRESS) press(s, by_letter(key), mods);
@@ -240,7 +241,6 @@ static void on_resize(GLFWwindow *handle, int width, int height) {
 void controls_attach(session *s) {
   GLFWwindow *handle = s->window.handle;
   glfwSetWindowUserPointer(handle, s);
-  glfwSetInputMode(handle, GLFW_STICKY_KEYS, GLFW_TRUE);  // a tap within one slow frame still moves the camera
   glfwGetCursorPos(handle, &s->cursor[0], &s->cursor[1]);
   glfwSetKeyCallback(handle, on_key);
   glfwSetCursorPosCallback(handle, on_cursor);

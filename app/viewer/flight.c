@@ -5,6 +5,10 @@
 static const double STEEPEST_PITCH = 1.55, SPRINT = 4;
 static const double PICK_RADIUS = 0.08;  // of the window's height
 
+enum { PAIR_AHEAD, PAIR_ASIDE, PAIR_RISE, PAIR_SPRINT };
+static const int KEYS[] = {GLFW_KEY_W, GLFW_KEY_S, GLFW_KEY_D,          GLFW_KEY_A,
+                           GLFW_KEY_E, GLFW_KEY_Q, GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT};
+
 void flight_turn(scene_camera *camera, double yaw, double pitch) {
   yaw += atan2(camera->forward[0], -camera->forward[2]);
   pitch += atan2(camera->forward[1], hypot(camera->forward[0], camera->forward[2]));
@@ -17,13 +21,23 @@ void flight_turn(scene_camera *camera, double yaw, double pitch) {
   }
 }
 
-static int held(const session *s, int key) { return glfwGetKey(s->window.handle, key) == GLFW_PRESS; }
+void flight_key(session *s, int key, int action, int mods) {
+  for (uint32_t i = 0; i < sizeof KEYS / sizeof *KEYS; i++) {
+    if (key != KEYS[i]) continue;
+    if (action == GLFW_RELEASE) s->held_keys &= ~(1u << i);
+    if (action != GLFW_PRESS || (mods & GLFW_MOD_CONTROL)) return;  // Ctrl+S saves
+    s->held_keys |= 1u << i;
+    s->tapped_keys |= 1u << i;
+  }
+}
+
+static int balance(uint32_t keys, int pair) { return (int)(keys >> 2 * pair & 1) - (int)(keys >> (2 * pair + 1) & 1); }
 
 bool flight_advance(session *s, double seconds) {
-  int ahead = held(s, GLFW_KEY_W) - held(s, GLFW_KEY_S), aside = held(s, GLFW_KEY_D) - held(s, GLFW_KEY_A);
-  int rise = held(s, GLFW_KEY_E) - held(s, GLFW_KEY_Q);
-  bool sprint = held(s, GLFW_KEY_LEFT_SHIFT) | held(s, GLFW_KEY_RIGHT_SHIFT);
-  if (held(s, GLFW_KEY_LEFT_CONTROL) | held(s, GLFW_KEY_RIGHT_CONTROL)) return false;  // Ctrl+S saves
+  uint32_t keys = s->held_keys | s->tapped_keys;
+  s->tapped_keys = 0;
+  int ahead = balance(keys, PAIR_AHEAD), aside = balance(keys, PAIR_ASIDE), rise = balance(keys, PAIR_RISE);
+  bool sprint = keys >> 2 * PAIR_SPRINT;
   scene_camera *camera = &s->view.camera;
   double right[3], step = s->speed * s->metre * seconds * (sprint ? SPRINT : 1);
   dvec_cross(camera->forward, camera->up, right);

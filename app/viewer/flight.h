@@ -7,7 +7,10 @@
 /// Turns by radians, rightwards and upwards, and levels the horizon.
 void flight_turn(scene_camera *camera, double yaw, double pitch);
 
-/// Moves by the keys that are held. Returns whether any is.
+/// Takes note of a GLFW key event.
+void flight_key(session *s, int key, int action, int mods);
+
+/// Moves by the keys that are held, or were tapped within the last frame. Returns whether any is.
 bool flight_advance(session *s, double seconds);
 
 /// The probe whose capture position is drawn nearest the cursor, if one is close; else EDITOR_NONE.

@@ -24,6 +24,7 @@ typedef struct session {
   double animation_time;  ///< seconds
   fault message;          ///< the last thing said
   double message_time;
+  uint32_t held_keys, tapped_keys;  ///< a bit for each key that flies
   pending_step pending;
   bool hide_gizmos, paused, show_keys;
   bool redraw, turned, adapting, wants_screenshot;

@@ -302,8 +302,9 @@ bool exr_inspect(const void *data, size_t size, exr_header *header, exr_text_vis
     int part = choose_layer(file).part;
     const Imf::Header &found = file.header(part);
     bool mipmap = has_levels(found) && found.tileDescription().mode == Imf::MIPMAP_LEVELS;
+    const Imf::Channel *red = found.channels().findChannel("R");
     *header = {width_of(found.dataWindow()), height_of(found.dataWindow()),
-               mipmap ? uint32_t(Imf::TiledInputPart(file, part).numLevels()) : 1};
+               mipmap ? uint32_t(Imf::TiledInputPart(file, part).numLevels()) : 1, red && red->type == Imf::FLOAT};
     for (auto attribute = found.begin(); visit && attribute != found.end(); ++attribute) {
       const auto *text = dynamic_cast<const Imf::StringAttribute *>(&attribute.attribute());
       if (text && !visit(user, {attribute.name(), text->value().c_str()}, why)) return false;
@@ -337,6 +338,10 @@ bool exr_decode_raster(const void *data, size_t size, const exr_raster *raster, 
   return with_file(data, size, why, [&](Imf::MultiPartInputFile &file, Source &) {
     int index = choose_layer(file).part;
     if (has_levels(file.header(index))) check_last_level(data, size, index);
+    for (uint32_t c = 0; c < std::min(raster->channels, 3u); c++) {
+      const std::string name = channel_name(*raster, c);
+      if (!file.header(index).channels().findChannel(name)) throw Refusal("this cube has lost its channel " + name);
+    }
     if (raster->levels == 1) {
       Imf::InputPart part(file, index);
       const Imath::Box2i &window = part.header().dataWindow();

@@ -14,6 +14,7 @@ extern "C" {
 typedef struct exr_header {
   uint32_t width, height;  ///< of the data window
   uint32_t levels;
+  bool floats;  ///< red has 32 bits
 } exr_header;
 
 /// Interleaved pixels that it does not own. Each level is half the last, rounded down.

@@ -74,6 +74,8 @@ bool exr_cube_decode(const void *data, size_t size, cube_file *file, fault *why)
   file->cubes = 1;
   file->texels.scale = 1;
   if (!inspect(data, size, &header, &keys, why)) return false;
+  // Editors keep our attributes while they change the pixels.
+  if (keys.format == SPC_FORMAT_RGBA16F && header.floats) keys.format = SPC_FORMAT_RGBA32F;
   float scale = file->texels.scale, *floats;
   uint32_t mips = keys.mips < header.levels ? (uint32_t)keys.mips : header.levels;  // an editor keeps only the first
   if (!stored_cube_create(keys.format, header.width, mips, &file->texels, why)) return false;

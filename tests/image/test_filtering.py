@@ -76,6 +76,15 @@ class Filtering(Case):
                 self.assertEqual(self.messages, [])
                 self.assert_near(self.load_cube(self.cube).reshape(room.shape), room, relative=0.03)
 
+    def test_our_exr_after_an_editor(self):
+        ours, edited = self.work / "ours.exr", self.work / "edited.exr"
+        self.specula("filter", self.sky, "-o", ours, "--flip")
+        self.run_program("oiiotool", ours, "--ch", "R,G,B", "--mulc", 1e6, "-d", "float", "-o", edited)
+        self.assert_near(self.load_cube(edited), self.load_cube(ours) * 1e6, relative=1e-6)
+        self.run_program("oiiotool", ours, "--ch", "Y=G", "-o", edited)
+        self.specula("filter", edited, "-o", self.cube, status=1)
+        self.assert_one_message(edited, "channel R")
+
     def test_a_dds_holds_each_face_with_its_mips(self):
         dds = self.work / "cube.DDS"
         for path in (self.cube, dds):

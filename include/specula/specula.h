@@ -311,7 +311,7 @@ typedef struct spc_view_desc {
   /// The face about to be drawn, whose table holds the light for its bounce; null for a camera.
   const spc_face *face;
   uint32_t parallax;   ///< the most exact SPC_PARALLAX mode allowed; default distance
-  uint32_t max_steps;  ///< of one traced ray, over all probes; default 64
+  uint32_t max_steps;  ///< of one traced ray, over all probes; 0 projects instead; default 64
   bool no_sky;         ///< the scene has none, so the nearest probe serves where none covers
 } spc_view_desc;
 

@@ -1,6 +1,6 @@
 // One mip of a probe's bounds, from its distances or from the mip before.
 //   x  the nearest convex edge, and
-//   y  the nearest surface, in the 5x5 texels around. A bilinear sample of either is therefore a
+//   y  the nearest surface, in the 5x5 texels around, counted over the cube's edges. A bilinear sample of either is therefore a
 //      lower bound for 1.5 texels each way.
 //   z  the harmonic mean distance, which leaves a plane where it is. Mip 0 ends with a copy of a
 //      coarser mip's, so that one sample there gives both a sharp and a soft test of visibility.
@@ -46,6 +46,14 @@ vec4 along(vec2 uv) { return vec4(basis * vec3(uv, 1), cube); }
 float gauge_of(vec2 uv, float distance) { return length(vec3(uv, 1)) / max(distance, CODE); }
 float gauge(vec2 uv) { return gauge_of(uv, textureLod(distances, along(uv), 0.0).x); }
 
+// The point of the cube that `uv` falls on when the face's plane is folded over its edges. The
+// square beyond a corner is shared out between the two faces that meet there.
+vec3 folded(vec2 uv) {
+  vec2 over = max(abs(uv) - 1.0, 0.0);
+  vec2 within = clamp(uv, -1.0, 1.0) * (1.0 - (over.x > over.y ? vec2(over.y, 0) : vec2(0, over.x)));
+  return basis * vec3(within, 1.0 - max(over.x, over.y));
+}
+
 // The least gauge at `uv` on chords between points `reach` to either side.
 float chord_gauge(vec2 uv, float reach) {
   vec2 straight = vec2(reach, 0), slant = vec2(0.7071 * reach);
@@ -63,7 +71,7 @@ vec4 examine(vec2 uv) {
   float farthest = max(max(four.x, four.y), max(four.z, four.w));
   float middle = textureLod(distances, along(uv), 0.0).x;
   float hull = length(vec3(uv, 1)) / chord_gauge(uv, edge_reach());
-  // Against a sky, the mean of the four hides a thin edge less well than their spread shows it.
+  // A speck is too small for the chords, but shows in the spread of the four.
   bool edge = hull > 1.003 * middle + 2.0 * CODE || farthest - nearest > 16.0 / float(size) * nearest;
   return vec4(edge ? nearest : NOTHING, nearest, gauge_of(uv, 4.0 / dot(1.0 / max(four, CODE), vec4(1))),
               max(farthest, hull));
@@ -71,8 +79,13 @@ vec4 examine(vec2 uv) {
 
 vec4 first_mip(ivec2 texel, vec2 uv) {
   ivec2 corner = ivec2(gl_WorkGroupID.xy) * 8 - APRON;
+  mat3 own_basis = basis;
   for (int i = int(gl_LocalInvocationIndex); i < TILE * TILE; i += 64) {
-    tile[i] = examine(cube_texel_uv(vec2(corner + ivec2(i % TILE, i / TILE)) + 0.5, float(size)));
+    vec3 direction = folded(cube_texel_uv(vec2(corner + ivec2(i % TILE, i / TILE)) + 0.5, float(size)));
+    uint face = cube_face(direction);
+    basis = cube_basis(face);
+    tile[i] = examine(cube_uv(face, direction));
+    basis = own_basis;
   }
   barrier();
   int middle = (texel.y - corner.y) * TILE + texel.x - corner.x;
@@ -85,31 +98,39 @@ vec4 first_mip(ivec2 texel, vec2 uv) {
   return vec4(nearest, across / tile[middle].z, max(tile[middle].w, hull));
 }
 
-// The texel of the mip before that a direction falls in, unfiltered.
-vec4 child(vec2 uv) {
-  vec3 direction = along(uv).xyz;
-  float major = max(abs(direction.x), max(abs(direction.y), abs(direction.z)));
-  float half_size = float(size);
-  vec3 snapped = (clamp(floor(direction / major * half_size), -half_size, half_size - 1.0) + 0.5) / half_size;
-  // The major axis stays on the cube's surface.
-  bvec3 is_major = equal(abs(direction), vec3(major));
-  is_major = bvec3(is_major.x && !is_major.y && !is_major.z, is_major.y && !is_major.z, is_major.z);
-  return textureLod(mips, vec4(mix(snapped, sign(direction), is_major), cube), float(level - 1u));
+// The envelope of the mip before, carried across a dip between points `reach` to either side. If
+// `level_only`, it goes no farther than the nearer of the two, and so never bulges into a doorway.
+float bridge(vec2 uv, float reach, bool level_only) {
+  float farthest = 0.0;
+  [[unroll]] for (int i = 0; i < 4; i++) {
+    vec2 offset = reach * vec2(cos(radians(45.0) * float(i)), sin(radians(45.0) * float(i)));
+    float a = textureLod(mips, along(uv + offset), float(level - 1u)).w;
+    float b = textureLod(mips, along(uv - offset), float(level - 1u)).w;
+    float chord = 2.0 * length(vec3(uv, 1)) / (gauge_of(uv + offset, a) + gauge_of(uv - offset, b));
+    farthest = max(farthest, level_only ? min(chord, min(a, b)) : chord);
+  }
+  return farthest;
+}
+
+// Mip 1 closes the gaps that mip 0's few chords leave, and later ones span ever wider things.
+float later_envelope(vec2 uv) {
+  bool fine = level == 1u && size >= 16u;
+  float here = textureLod(mips, along(uv), float(level - 1u)).w;
+  return max(here, max(bridge(uv, fine ? 0.1 : 0.5, fine), bridge(uv, fine ? 0.27 : 1.1, fine)));
 }
 
 vec4 later_mip(vec2 uv) {
   vec2 nearest = vec2(NOTHING);
-  float mean = 0.0, envelope = 0.0;
+  vec4 mean = vec4(0);
   [[unroll]] for (int i = 0; i < 36; i++) {
     vec2 offset = vec2(i % 6, i / 6) - 2.5;
-    vec2 at = uv + offset / float(size);
-    vec4 found = child(at);
+    vec3 direction = folded(uv + offset / float(size));
+    vec4 found = textureLod(mips, vec4(direction, cube), float(level - 1u));
     vec2 binomial = mix(vec2(10), mix(vec2(5), vec2(1), step(2.0, abs(offset))), step(1.0, abs(offset))) / 32.0;
     nearest = min(nearest, found.xy);
-    mean += binomial.x * binomial.y * gauge_of(at, found.z);
-    if (max(abs(offset.x), abs(offset.y)) < 1.0) envelope = max(envelope, found.w);
+    mean += binomial.x * binomial.y * vec4(direction, length(direction) / max(found.z, CODE));
   }
-  return vec4(nearest, length(vec3(uv, 1)) / mean, envelope);
+  return vec4(nearest, length(mean.xyz) / mean.w, later_envelope(uv));
 }
 
 void main() {
@@ -126,6 +147,7 @@ void main() {
   if (PASS == SOFTEN) {
     result = imageLoad(bounds, place);
     result.z = textureLod(mips, along(uv), soft_level).z;
+    result.w = max(result.w, textureLod(mips, along(uv), 1.0).w);
   }
   if (place.xy == texel) imageStore(bounds, place, min(result, 1.0));
 }

@@ -42,17 +42,18 @@ static vec random_on_cube(void) {
   return on_face((int)host_random(&lab.seed, 0, 6), uv[0], uv[1]);
 }
 
-// The nearest texel whose centre is within `reach` each way of `at`, in the plane of its face, which goes
-// on over the faces beside it.
+// The least angle that a unit length on the cube's surface spans at this point of it.
+static double foreshortening(vec on_cube) { return 1 / vec_dot(on_cube, on_cube); }
+
+// The nearest texel whose centre is within `reach` of `at`, as an angle at the scale of the more
+// foreshortened of the two. That is the measure that the march steps by, on any face.
 static double nearest_around(vec at, double reach, double farthest) {
-  const vec axis = {trunc(at.x), trunc(at.y), trunc(at.z)};
   double nearest = range;
   for (int i = 0; i < TEXELS; i++) {
     if (distances[i] >= fmin(nearest, farthest)) continue;
     const vec centre = texel_centre(i);
-    const double height = vec_dot(centre, axis);
-    const vec offset = vec_along(at, centre, -1 / height);
-    if (height > 0 && fmax(fabs(offset.x), fmax(fabs(offset.y), fabs(offset.z))) <= reach) nearest = distances[i];
+    const double angle = acos(fmin(vec_dot(vec_unit(at), vec_unit(centre)), 1));
+    if (angle <= reach * fmin(foreshortening(at), foreshortening(centre))) nearest = distances[i];
   }
   return nearest;
 }
@@ -86,7 +87,7 @@ static void check_channel(int channel, double farthest) {
       // A march never climbs to the last mip.
       if (mip < MIPS - 1) assert_between(bound, 0, nearest_in_stride(places[i], texel, farthest) + rounding);
       // A bound of nothing would be true as well.
-      if (mip == 0) assert_between(bound, nearest_around(places[i], 10 * texel, range) - rounding, range + rounding);
+      if (mip == 0) assert_between(bound, nearest_around(places[i], 15 * texel, range) - rounding, range + rounding);
     }
   }
 }

@@ -5,6 +5,7 @@ struct SpcTally {
   vec4 keys;         // weights and records; 0 for none
   float cut;         // the heaviest weight that did not fit
   float present;     // the highest presence among them
+  float open;        // how clear of walls the clearest of them is
   float uncovered;   // by the shapes of higher priorities
   float unclaimed;   // the same, counting only probes on this side of the walls
   float covered;     // by this priority's shapes
@@ -41,16 +42,21 @@ vec2 spc_visibility(SpcProbe probe, SpcSurface surface) {
 
   float past_wall = max(radius / (bounds.w + 2.0 / 65535.0) - 1.0, 0.0);
   float walls = past_wall / (0.4 * texel);
-  float open = min(exp2(-walls * walls) + 1e-6 / (1.0 + 600.0 * past_wall * past_wall), 1.0);
+  float open = exp2(-walls * walls);
+  SPC_BRANCH if (open < 1e-4) {
+    // A coarse envelope passes behind the largest furniture, though not behind a wall.
+    float coarse = spc_bounds(probe, at, max(spc_top_level(probe) - 3.0, 2.0)).w;
+    open += 1e-6 * exp2(-30.0 * clamp((radius - coarse) / (radius - bounds.w), 0.0, 1.0)) / (1.0 + past_wall);
+  }
   float lee = max(radius / max(bounds.z, 1e-6) - 1.08, 0.0);
   float facing = smoothstep(-0.35, 0.25, cosine);
-  return vec2(open, (0.04 + 0.96 / (1.0 + 25.0 * lee * lee)) * (0.002 + 0.998 * facing * facing));
+  return vec2(open, (0.005 + 0.995 / (1.0 + 25.0 * lee * lee)) * (0.08 + 0.92 * facing * facing));
 }
 
 SpcTally spc_empty_tally() {
   SpcTally tally;
   tally.keys = vec4(0.0, 0.0, 0.0, 0.0);
-  tally.cut = tally.present = tally.covered = tally.claimed = 0.0;
+  tally.cut = tally.present = tally.open = tally.covered = tally.claimed = 0.0;
   tally.uncovered = tally.unclaimed = 1.0;
   return tally;
 }
@@ -62,10 +68,12 @@ void spc_close_rank(inout SpcTally tally) {
 }
 
 void spc_count(inout SpcTally tally, uint record, float coverage, vec2 visibility) {
-  float weight = coverage * tally.unclaimed * visibility.x * visibility.y;
+  // Squared, so that a probe which is far better placed still enters gradually.
+  float weight = coverage * coverage * tally.unclaimed * visibility.x * visibility.y;
   if (SPC_HEADER.max_blend == 1u) weight = tally.keys.x > 0.0 ? 0.0 : 1.0;
   tally.covered += coverage;
   tally.claimed += coverage * visibility.x;
+  tally.open = max(tally.open, visibility.x);
   tally.present = max(tally.present, SPC_FIELD(record, presence));
   tally.cut = max(tally.cut, spc_insert(tally.keys, spc_key(max(weight, 1e-30), record)));
 }
@@ -125,12 +133,13 @@ uint spc_nearest_record(SpcSurface surface, uint flags) {
 
 // Keeps the weights within the blend limit, less the heaviest beyond it, so that a probe enters
 // the mix from nothing.
-vec4 spc_limit_weights(vec4 weight, float cut) {
+vec4 spc_limit_weights(vec4 weight, float cut, float open) {
   uint limit = SPC_HEADER.max_blend;
   cut = limit == 1u ? weight.y : limit == 2u ? weight.z : limit == 3u ? weight.w : cut;
   vec4 kept = clamp(float(limit) - vec4(0.0, 1.0, 2.0, 3.0), 0.0, 1.0) * max(weight - 0.99 * cut, 0.0);
-  // A probe with next to no weight is most likely behind a wall.
-  return max(kept - 5e-4 * kept.x, 0.0);
+  // A probe with next to no weight is most likely behind a wall. Where all are, the least hidden
+  // serves alone, unless another is nearly as good.
+  return max(kept - mix(0.4, 5e-4, smoothstep(0.0, 1e-4, open)) * kept.x, 0.0);
 }
 
 SpcMix spc_settle(SpcTally tally, SpcSurface surface, uint flags) {
@@ -155,7 +164,7 @@ SpcMix spc_settle(SpcTally tally, SpcSurface surface, uint flags) {
   }
   vec4 keys = tally.keys;
   vec4 weight = vec4(spc_key_value(keys.x), spc_key_value(keys.y), spc_key_value(keys.z), spc_key_value(keys.w));
-  weight = spc_limit_weights(weight, spc_key_value(tally.cut));
+  weight = spc_limit_weights(weight, spc_key_value(tally.cut), tally.open);
   result.weight = weight * (coverage / max(weight.x + weight.y + weight.z + weight.w, 1e-36));
   result.record = uvec4(weight.x > 0.0 ? spc_key_record(keys.x) : SPC_NO_RECORD,
                         weight.y > 0.0 ? spc_key_record(keys.y) : SPC_NO_RECORD,

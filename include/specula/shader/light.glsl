@@ -4,8 +4,27 @@
 #define SPC_TRACED_ROUGHNESS 0.18
 #define SPC_PROJECTED_ROUGHNESS 0.32
 
+// Up to this roughness a lobe is narrower than any texel, and a miss is all sky.
+#define SPC_SHARP_ROUGHNESS 0.04
+
 // A probe whose fineness is under this share of the best gives none of a hit's colour.
-#define SPC_LEAST_FINENESS 0.3
+#define SPC_LEAST_FINENESS 0.06
+
+uint spc_record_or_none(float key) { return key > 0.0 ? spc_key_record(key) : SPC_NO_RECORD; }
+
+SpcMix spc_specular_mix(SpcBlend blend) {
+  SpcMix mixed;
+  mixed.record = blend.record;
+  mixed.weight = blend.weight;
+  mixed.fallback = blend.fallback;
+  return mixed;
+}
+
+// Moves a mix on to its next probe. The fallback comes last.
+void spc_next(inout SpcMix mixed) {
+  mixed.record = uvec4(mixed.record.yzw, SPC_NO_RECORD);
+  mixed.weight = vec4(mixed.weight.yzw, 0.0);
+}
 
 // The roughness at which a probe `radius` from a surface sees the patch that a lobe lights from
 // `distance` away. GGX's alpha, the square of roughness, is in proportion to the lobe's width.
@@ -37,21 +56,23 @@ float spc_clarity(SpcProbe probe, vec3 position) {
   return clamp(2.0 - off, 0.0, 1.0) / (stretch * stretch) * (edge < 0.9 * radius ? 0.01 : 1.0);
 }
 
-// The colour of a hit, from the two probes that show it best. It depends on the point, not on which
-// probe found it, so it holds still as the camera moves.
-vec3 spc_hit_radiance(SpcRay ray, vec3 normal, inout SpcHit hit, float roughness) {
+// The colour of a hit, from the two probes that show it best, going by their weights as well. It
+// does not depend on which probe found the hit, so it holds still as the camera moves.
+vec3 spc_hit_radiance(SpcRay ray, SpcMix rest, vec3 normal, inout SpcHit hit, float roughness) {
   SpcProbe finder = spc_probe(hit.record);
   vec3 position = hit.position;
-  vec4 keys = vec4(spc_key(spc_fineness(finder, position) * max(spc_clarity(finder, position), 1e-4), hit.record), 0.0, 0.0, 0.0);
-  uint pair = hit.end >= SPC_END_BEHIND ? ray.covering01 : 0xffffffffu, later = ray.covering23;
-  while ((pair & 0xffffu) != SPC_NO_RECORD) {
-    SpcProbe probe = spc_probe(pair & 0xffffu);
-    float weight = spc_fineness(probe, position);
-    SPC_BRANCH if (probe.record != hit.record && weight > SPC_LEAST_FINENESS * keys.x) {
+  uvec4 records = rest.record;
+  float own = records.x == hit.record ? rest.weight.x : records.y == hit.record ? rest.weight.y :
+              records.z == hit.record ? rest.weight.z : records.w == hit.record ? rest.weight.w : 0.0;
+  own = max(own, 1e-3 * rest.weight.x) * spc_fineness(finder, position) * max(spc_clarity(finder, position), 1e-4);
+  vec4 keys = vec4(spc_key(max(own, 1e-30), hit.record), 0.0, 0.0, 0.0);
+  for (; rest.record.x != SPC_NO_RECORD && hit.end >= SPC_END_BEHIND && hit.end != SPC_END_SKY; spc_next(rest)) {
+    SpcProbe probe = spc_probe(rest.record.x);
+    float weight = rest.weight.x * spc_fineness(probe, position);
+    bool traces = spc_parallax(probe.flags) == SPC_PARALLAX_DISTANCE;
+    SPC_BRANCH if (traces && probe.record != hit.record && weight > SPC_LEAST_FINENESS * keys.x) {
       spc_insert(keys, spc_key(max(weight * spc_clarity(probe, position), 1e-30), probe.record));
     }
-    pair = pair >> 16 | later << 16;
-    later = later >> 16 | 0xffff0000u;
   }
   float cut = 0.99 * max(keys.z, SPC_LEAST_FINENESS * keys.x);
   float second_weight = max(keys.y - cut, 0.0);
@@ -105,22 +126,6 @@ void spc_add_projected(inout SpcReflection sum, inout float most, SpcProbe probe
   }
 }
 
-uint spc_record_or_none(float key) { return key > 0.0 ? spc_key_record(key) : SPC_NO_RECORD; }
-
-SpcMix spc_specular_mix(SpcBlend blend) {
-  SpcMix mixed;
-  mixed.record = blend.record;
-  mixed.weight = blend.weight;
-  mixed.fallback = blend.fallback;
-  return mixed;
-}
-
-// Moves a mix on to its next probe. The fallback comes last.
-void spc_next(inout SpcMix mixed) {
-  mixed.record = uvec4(mixed.record.yzw, SPC_NO_RECORD);
-  mixed.weight = vec4(mixed.weight.yzw, 0.0);
-}
-
 // Adds the traced reflection with a weight of up to `sharp`, and returns the weight that it took.
 float spc_add_traced(inout SpcReflection sum, inout float most, SpcBlend blend, SpcSurface surface, vec3 direction,
                      float roughness, float sharp) {
@@ -140,7 +145,7 @@ float spc_add_traced(inout SpcReflection sum, inout float most, SpcBlend blend, 
       float alignment = dot(offset, ray.direction) * inversesqrt(max(dot(offset, offset), 1e-20));
       spc_insert(keys, rest.weight.x >= least ? spc_key((2.0 + alignment) * inversesqrt(max(dot(offset, offset), 1e-20)), record) : 0.0);
       ray.home = ray.home == SPC_NO_RECORD ? record : ray.home;
-      least = max(least, 0.002 * rest.weight.x);
+      least = max(least, 0.01 * rest.weight.x);
       weight += rest.weight.x;
       intensity += rest.weight.x * SPC_FIELD(record, intensity);
     }
@@ -151,12 +156,25 @@ float spc_add_traced(inout SpcReflection sum, inout float most, SpcBlend blend, 
 
   SpcHit hit = spc_trace(ray, sum.steps);
   most = sharp * weight;
-  if (hit.record == SPC_NO_RECORD) return sharp;
-  sum.radiance = sharp * intensity * spc_hit_radiance(ray, surface.normal, hit, roughness);
-  sum.coverage = sharp * weight;
-  sum.distance = hit.distance;
-  sum.record = hit.record;
-  sum.lookup = hit.lookup;
+  float covered = hit.record == SPC_NO_RECORD ? 0.0 : sharp;
+  SPC_BRANCH if (hit.record == SPC_NO_RECORD && roughness > SPC_SHARP_ROUGHNESS) {
+    // The middle of the lobe misses, but its rim may not.
+    SpcProbe probe = spc_probe(ray.home);
+    vec2 edge = spc_project_edge(probe, ray.origin, ray.direction, roughness * roughness);
+    covered = sharp * edge.y * smoothstep(SPC_SHARP_ROUGHNESS, 2.0 * SPC_SHARP_ROUGHNESS, roughness);
+    hit.end = SPC_END_SKY;
+    hit.record = ray.home;
+    hit.distance = edge.x;
+    hit.position = ray.origin + edge.x * ray.direction;
+    hit.lookup = hit.position - probe.capture;
+  }
+  SPC_BRANCH if (covered > 0.0) {
+    sum.radiance = covered * intensity * spc_hit_radiance(ray, spc_specular_mix(blend), surface.normal, hit, roughness);
+    sum.coverage = covered * weight;
+    sum.distance = hit.distance;
+    sum.record = hit.record;
+    sum.lookup = hit.lookup;
+  }
   return sharp;
 }
 
@@ -173,7 +191,7 @@ SpcReflection spc_specular(SpcBlend blend, SpcSurface surface, vec3 direction, f
 
   float traced = 0.0;
   float sharp = 1.0 - smoothstep(SPC_TRACED_ROUGHNESS, SPC_PROJECTED_ROUGHNESS, roughness);
-  if (uint(SPC_MAX_PARALLAX) >= SPC_PARALLAX_DISTANCE && sharp > 0.0) {
+  if (uint(SPC_MAX_PARALLAX) >= SPC_PARALLAX_DISTANCE && sharp > 0.0 && SPC_HEADER.max_steps > 0u) {
     traced = spc_add_traced(sum, most, blend, surface, direction, roughness, sharp);
   }
 
@@ -192,7 +210,7 @@ SpcReflection spc_specular(SpcBlend blend, SpcSurface surface, vec3 direction, f
     spc_next(rest);
   }
   sum.coverage = min(sum.coverage, 1.0);
-  sum.lookup = normalize(sum.lookup);
+  sum.lookup = dot(sum.lookup, sum.lookup) > 1e-20 ? normalize(sum.lookup) : direction;
   return sum;
 }
 

@@ -41,7 +41,10 @@ struct SpcBracket {
 };
 
 // From a point whose largest coordinate is `major`, the step that crosses texels at this rate.
-float spc_stride(float major, float s, float rate) { return major * min(major * rate, s < 0.0 ? 0.5 : 1.0); }
+float spc_stride(float major, float s, float rate) {
+  // The floor carries a ray through the capture position itself.
+  return max(major * min(major * rate, s < 0.0 ? 0.5 : 1.0), 1e-4);
+}
 
 float spc_major(vec3 at) { return max(abs(at.x), max(abs(at.y), abs(at.z))); }
 
@@ -75,8 +78,8 @@ bool spc_march(SpcProbe probe, SpcLine beam, float s, inout uint steps, out SpcB
     float least = s + spc_stride(major, s, least_rate);
     // A ray that comes to an edge's distance looks just behind it, however few texels that crosses.
     float close = clear > s && steps <= hurry ? clear + behind * major : end;
-    float next = min(max(min(clear, s + stride), min(least, close)), end);
-    bracket.plain = whole || next <= clear;
+    float next = steps < SPC_HEADER.max_steps ? min(max(min(clear, s + stride), min(least, close)), end) : end;
+    bracket.plain = next <= min(clear, s + stride);
 
     // Two whole steps earn a coarser mip, and a blocked one drops to a finer.
     float change = whole ? (climb && level < top ? 1.0 : 0.0) : (level > 0.0 ? -1.0 : 0.0);

@@ -8,7 +8,7 @@ float spc_project_shape(SpcProbe probe, vec3 position, vec3 direction) {
   if ((probe.flags & SPC_RECORD_SPHERE) != 0u) {
     float radius = SPC_FIELD(probe.record, radius);
     float ahead = -dot(from, along);
-    return ahead + sqrt(ahead * ahead + max(radius * radius - dot(from, from), 0.0));
+    return max(ahead + sqrt(ahead * ahead + max(radius * radius - dot(from, from), 0.0)), 0.0);
   }
   vec3 extent = SPC_FIELD(probe.record, extent);
   vec3 side = 2.0 * step(vec3(0.0, 0.0, 0.0), along) - 1.0;
@@ -40,31 +40,54 @@ float spc_radius(SpcLine beam, float s) { return sqrt(beam.miss2 + s * s); }
 // Where the line leaves a sphere about the capture position, or comes nearest to it.
 float spc_leave(SpcLine beam, float radius) { return sqrt(max(radius * radius - beam.miss2, 0.0)); }
 
-// The bounds mip whose texels are about as wide as a lobe of this GGX alpha. Mip 0's mean is a coarse one.
+// The bounds mip whose texels are about as wide as a lobe of this GGX alpha.
 float spc_lobe_level(SpcProbe probe, float alpha) {
   float top = spc_top_level(probe);
-  return clamp(top + log2(max(alpha, 1e-6) * 1.5), 1.0, top);
+  return clamp(top + log2(max(alpha, 1e-6) * 1.5), 0.0, top);
 }
 
-// x: metres along a ray to the probe's surroundings, blurred as widely as the lobe.
-// y: how far the whole lobe is sky.
+// x: metres along a ray to the probe's smoothed surroundings. It is the same at every roughness.
+// y: how far a lobe of this alpha is all sky.
 vec2 spc_project_distance(SpcProbe probe, vec3 position, vec3 direction, float alpha) {
   SpcLine beam = spc_line(probe, position, direction);
-  float level = spc_lobe_level(probe, alpha);
-  float coarse = max(spc_top_level(probe) - 2.0, 0.0);
+  float level = max(spc_top_level(probe) - 3.0, 0.0);
 
-  // Two guesses from spheres, then a secant: radius / distance is linear along a ray near a plane.
-  float first = max(spc_leave(beam, spc_bounds(probe, beam.along, min(ceil(level), coarse)).z), beam.start);
+  // Two guesses, then a secant: radius / distance is linear along a ray near a plane.
+  float first = max(spc_leave(beam, spc_bounds(probe, beam.along, level + 1.0).z), beam.start);
   first += 0.1 * spc_radius(beam, first);
-  vec4 at_first = spc_bounds(probe, spc_point(beam, first), min(ceil(level), coarse));
-  float past_first = spc_radius(beam, first) / max(at_first.z, 1e-6) - 1.0;
+  float past_first = spc_radius(beam, first) / max(spc_bounds(probe, spc_point(beam, first), level).z, 1e-6) - 1.0;
   float second = max(first - clamp(past_first, -0.5, 0.5) * spc_radius(beam, first), beam.start);
-  vec4 at_second = spc_bounds(probe, spc_point(beam, second), min(level, coarse));
-  float past_second = spc_radius(beam, second) / max(at_second.z, 1e-6) - 1.0;
+  vec4 at_second = spc_bounds(probe, spc_point(beam, second), level);
+  float radius = spc_radius(beam, second);
+  float past_second = radius / max(at_second.z, 1e-6) - 1.0;
 
-  // A slope held above a floor keeps the step short where the two guesses tell little.
-  float gap = first - second;
-  float slope = max((past_first - past_second) * gap / (gap * gap + 1e-10), 0.5 / spc_radius(beam, second));
-  float hit = clamp(second - past_second / slope, beam.start, 1.0);
-  return vec2((hit - beam.start) * probe.range, smoothstep(0.9, 1.0, at_second.y));
+  // Where the two guesses tell little, the slope leans towards that of a surface met head on.
+  float gap = (first - second) / radius;
+  float slope = max(((past_first - past_second) * gap + 0.02) / (gap * gap + 0.02), 0.5) / radius;
+  // Smoothing moves surfaces a little, so the ray gets a little way before it can meet one.
+  float hit = max(min(second - past_second / slope, 1.0), beam.start + 0.03 * radius);
+
+  float sky = 0.0;
+  SPC_BRANCH if (at_second.y > 0.9) {
+    float nearest = spc_bounds(probe, spc_point(beam, second), spc_lobe_level(probe, alpha)).y;
+    sky = smoothstep(0.9, 1.0, min(nearest, at_second.y));
+  }
+  return vec2((hit - beam.start) * probe.range, sky);
+}
+
+// For a ray that reaches the sky. x: metres along it to where it passes the edge that it comes
+// closest to, such as a window's frame. y: how far a lobe of this alpha takes that edge in.
+vec2 spc_project_edge(SpcProbe probe, vec3 position, vec3 direction, float alpha) {
+  SpcLine beam = spc_line(probe, position, direction);
+  float top = spc_top_level(probe), finest = spc_lobe_level(probe, 2.0 * alpha);
+  float s = beam.start + spc_radius(beam, beam.start);
+  float edge = 0.0, present = 1.0;
+  for (int i = 0; i < 5; i++) {
+    float found = spc_bounds(probe, spc_point(beam, s), mix(top, finest, min(float(i) / 3.0, 1.0))).x;
+    // Where the edge leaves the footprint, its distance blends with the code for none.
+    present = 1.0 - smoothstep(0.0, 0.9, (found - edge) / max(1.0 - edge, 1e-3));
+    edge = i == 0 ? found : mix(edge, found, 1.0 - smoothstep(1.3, 2.0, found / max(edge, 1e-6)));
+    s = max(spc_leave(beam, edge), beam.start);
+  }
+  return vec2((s - beam.start) * probe.range, present * (1.0 - smoothstep(0.5, 0.9, edge)));
 }

@@ -55,7 +55,7 @@ void spc_carry(SpcRay ray, inout SpcPath path, inout uint steps) {
 
   // Seeing the ray past the last loss disproves that loss. Otherwise the surer end stands.
   bool onward = bracket.seen > path.lost;
-  path.going = stopped && !facing && steps < SPC_HEADER.max_steps;
+  path.going = stopped && !facing && steps + 2u <= SPC_HEADER.max_steps;
   bool better = onward || !path.going || end > path.end || (end == path.end && bracket.seen > path.bracket.seen);
   if (better) path.lost = bracket.hidden;
   if (better && (!path.strayed || end == SPC_END_SURFACE)) {
@@ -99,7 +99,7 @@ void spc_cross_unseen(SpcRay ray, inout SpcPath path, inout uint steps) {
   float share = 2.0 * spc_texel(keeper);
   float from = path.lost, t = from, past = 0.0;
   uint outside = 0u;  // steps taken outside the envelope
-  while (path.place == uint(SPC_CANDIDATES) && path.end < SPC_END_BEHIND && outside < 9u && steps < SPC_HEADER.max_steps) {
+  while (path.place == uint(SPC_CANDIDATES) && path.end < SPC_END_BEHIND && outside < 9u && steps + 3u <= SPC_HEADER.max_steps) {
     float stride = share * spc_radius(beam, beam.start + t / keeper.range) * keeper.range;
     from = t;
     t += stride;

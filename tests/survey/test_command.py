@@ -17,6 +17,10 @@ HOSTILE = "<script>alert(1)</script>\"'&amp;"
 LOW, HIGH = np.array([-2, 0, -2]), np.array([2, 3, 2])
 
 
+def moved(boxes, offset):
+    return [(np.add(low, offset).tolist(), np.add(high, offset).tolist(), material) for low, high, material in boxes]
+
+
 def leave_room(start, directions):
     exits = (np.where(directions > 0, HIGH, LOW) - start) / directions
     return start + exits.min(1, keepdims=True) * directions, exits.argmin(1)
@@ -66,7 +70,8 @@ class Place(CommandTest):
         node = {"name": "mine", "translation": [0, 1.5, 0], "scale": [2, 1.5, 2], "extras": {"specula_probe": "box"}}
         document["nodes"].append(node)
         levels.write_json(self.here / "two.gltf", document)
-        for keep, names in [("scene", ["mine", "auto 1"]), ("room.json", ["room", "auto 1"]), ("none", ["auto 1", "auto 2"])]:
+        cases = {"scene": ["mine", "auto 1"], "room.json": ["room", "auto 1"], "none": ["auto 1", "auto 2"]}
+        for keep, names in cases.items():
             self.assertEqual([probe["name"] for probe in self.place("--keep", keep, scene="two.gltf")], names)
 
     def test_refusals(self):
@@ -92,15 +97,15 @@ class Check(CommandTest):
 
     def test_placed_probes_beat_box_projection_in_a_furnished_room_far_away(self):
         furniture = [((-0.3, 0, -0.3), (0.3, 3, 0.3), levels.MATTE), ((1, 0, -2), (2, 0.8, 0), levels.MATTE)]
-        far = [(np.add(a, 1e9).tolist(), np.add(b, 1e9).tolist(), m) for a, b, m in PAINTED_ROOM + furniture]
-        levels.write_json(self.here / "far.gltf", levels.gltf(far))
+        levels.write_json(self.here / "far.gltf", levels.gltf(moved(PAINTED_ROOM + furniture, 1e9)))
         result = self.check("--max-probes", 4, scene="far.gltf", probes="auto")
         self.assertGreater(result["score"]["distance"], 93)
         self.assertLess(result["score"]["shape"], 85)
         self.assertFalse(any(probe["buried"] for probe in result["probes"]))
 
     def test_uncovered_surface_and_the_minimum_score(self):
-        levels.write_json(self.here / "two.gltf", levels.gltf(PAINTED_ROOM + levels.room(8, levels.MIRROR, [levels.MATTE] * 5)))
+        far_room = levels.room(8, levels.MIRROR, [levels.MATTE] * 5)
+        levels.write_json(self.here / "two.gltf", levels.gltf(PAINTED_ROOM + far_room))
         process = self.start("check", "two.gltf", "--probes", "room.json", *QUICK, "--json", "--min-score", 90)
         out, err = process.communicate()
         self.assertEqual(process.returncode, 1)
@@ -109,19 +114,21 @@ class Check(CommandTest):
 
     def test_with_no_probes_every_indoor_reflection_is_wrong(self):
         result = self.check(probes="none")
-        self.assertEqual((result["score"]["distance"], result["uncovered"], result["memory"]["total_bytes"]), (0, 100, 0))
+        self.assertEqual((result["score"]["distance"], result["uncovered"]), (0, 100))
+        self.assertEqual(result["memory"]["total_bytes"], 0)
 
     def test_the_report_names_bad_probes_and_keeps_names_as_text(self):
-        storeys = [(np.add(a, (0, y, 0)).tolist(), np.add(b, (0, y, 0)).tolist(), m) for y in (0, 3.4) for a, b, m in PAINTED_ROOM]
-        document = levels.gltf(storeys)
+        document = levels.gltf(PAINTED_ROOM + moved(PAINTED_ROOM, (0, 3.4, 0)))
         document["cameras"] = [{"type": "perspective", "perspective": {"yfov": 1.5, "znear": 0.1}}]
         document["scenes"][0]["nodes"].append(len(document["nodes"]))
         document["nodes"].append({"name": "camera" + HOSTILE, "camera": 0, "translation": [0, 1, 1.5]})
         levels.write_json(self.here / "<b>.gltf", document)
         twins = [levels.room_probe(0, name="probe" + HOSTILE), levels.room_probe(0, name="twin")]
-        levels.write_probes(self.here / "bad.json", [*twins, levels.room_probe(0, name="walled", capture_position=[2.1, 1, 0])])
+        walled = levels.room_probe(0, name="walled", capture_position=[2.1, 1, 0])
+        levels.write_probes(self.here / "bad.json", [*twins, walled])
 
-        result = self.check("-o", "report.html", "--viewpoints", 0, "--bounces", 1, "--min-score", 90, scene="<b>.gltf", probes="bad.json")
+        options = ["-o", "report.html", "--viewpoints", 0, "--bounces", 1, "--min-score", 90]
+        result = self.check(*options, scene="<b>.gltf", probes="bad.json")
         flags = [(probe["buried"], probe["adds_nothing"]) for probe in result["probes"]]
         self.assertEqual(flags, [(False, False), (False, True), (True, True)])
         page = Page(self.here / "report.html")

@@ -18,24 +18,31 @@ static builder on_ground(house plan, double reach) {
 }
 
 static void a_sealed_house_on_a_huge_ground_plane(void **state) {
+  (void)state;
   expect_served(on_ground((house){0}, 5000), NULL, 1);
   expect_served(on_ground((house){.double_sided = true}, 5000), NULL, 1);
 }
 
 static void single_sided_and_leaky_walls(void **state) {
+  (void)state;
   expect_served(on_ground((house){.thin = true}, 50), NULL, 1);
   expect_served(on_ground((house){.thin = true, .crack = 0.04}, 50), NULL, 1);
   expect_served(on_ground((house){.thin = true, .crack = 0.04, .double_sided = true}, 50), NULL, 1);
 }
 
 static void no_ceiling(void **state) {
+  (void)state;
   expect_served(on_ground((house){.roofless = true}, 50), NULL, 1);
   expect_served(house_begin((house){.roofless = true, .thin = true}), NULL, 1);
 }
 
-static void several_storeys(void **state) { expect_served(house_begin((house){.upper_storeys = 2}), NULL, 3); }
+static void several_storeys(void **state) {
+  (void)state;
+  expect_served(house_begin((house){.upper_storeys = 2}), NULL, 3);
+}
 
 static void any_unit_of_length(void **state) {
+  (void)state;
   static const double SCALES[] = {1000, 100, 0.01};
   for (int i = 0; i < 3; i++) {
     affine pose = affine_from_parts(NULL, NULL, XYZ(SCALES[i], SCALES[i], SCALES[i]));
@@ -44,17 +51,20 @@ static void any_unit_of_length(void **state) {
 }
 
 static void mirrored(void **state) {
+  (void)state;
   affine pose = affine_from_parts(NULL, NULL, XYZ(-1, 1, 1));
   expect_served(house_begin((house){.thin = true}), &pose, 1);
 }
 
 static void a_sky_dome(void **state) {
+  (void)state;
   builder b = on_ground((house){0}, 400);
   builder_room(&b, XYZ(-400, -400, -400), XYZ(400, 400, 400), builder_material(&b, builder_unlit(0.3f, 0.5f, 1)));
   expect_served(b, NULL, 1);
 }
 
 static void cavities_solids_and_yards(void **state) {
+  (void)state;
   for (int sides = 0; sides < 2; sides++) {
     builder b = on_ground((house){.double_sided = sides}, 50);
     // A second skin makes a roofed cavity of 40 cm, and two blocks as large as rooms make a yard.
@@ -67,6 +77,7 @@ static void cavities_solids_and_yards(void **state) {
 }
 
 static void boxes_turn_with_their_rooms_far_from_the_origin(void **state) {
+  (void)state;
   const double angle = 37 * M_PI / 180;
   affine pose = affine_from_parts(XYZ(1e9, -2e8, 3e8), XYZ(0, sin(angle / 2), 0, cos(angle / 2)), NULL);
   builder b = house_begin((house){0});
@@ -84,6 +95,7 @@ static void boxes_turn_with_their_rooms_far_from_the_origin(void **state) {
 }
 
 static void an_empty_room_needs_one_probe(void **state) {
+  (void)state;
   builder b = {0};
   builder_room(&b, ROOMS[0].low, ROOMS[0].high, builder_material(&b, builder_metal(1, 1, 1, 0)));
   probe_list probes = house_place(&b, NULL, PLACE_DEFAULT_PROBES);
@@ -92,6 +104,7 @@ static void an_empty_room_needs_one_probe(void **state) {
 }
 
 static void the_glossy_room_comes_first_and_the_other_is_still_covered(void **state) {
+  (void)state;
   for (int glossy = 0; glossy < HOUSE_ROOMS; glossy++) {
     builder b = {0};
     uint32_t matte = builder_material(&b, builder_matte(1, 1, 1)),
@@ -107,6 +120,7 @@ static void the_glossy_room_comes_first_and_the_other_is_still_covered(void **st
 }
 
 static void an_artists_probe_is_kept_and_its_room_left_alone(void **state) {
+  (void)state;
   builder b = house_begin((house){.thin = true});
   spc_probe_desc own = builder_box_probe(ROOMS[0].low, ROOMS[0].high);
   own.intensity = 2;
@@ -122,6 +136,7 @@ static void an_artists_probe_is_kept_and_its_room_left_alone(void **state) {
 }
 
 static void one_probe_in_each_room_supplies_diffuse_light(void **state) {
+  (void)state;
   builder b = house_begin((house){0});
   builder_box(&b, XYZ(2, 0, 1.5), XYZ(2.4, 3, 1.9), HOUSE_PLASTER);
   builder_box(&b, XYZ(0.5, 0, 2.5), XYZ(1.5, 0.8, 3.5), HOUSE_PLASTER);
@@ -135,6 +150,7 @@ static void one_probe_in_each_room_supplies_diffuse_light(void **state) {
 }
 
 static void threads_change_nothing(void **state) {
+  (void)state;
   probe_list runs[2];
   for (int i = 0; i < 2; i++) {
     omp_set_num_threads(i ? 1 : 3);
@@ -153,6 +169,7 @@ static void threads_change_nothing(void **state) {
 }
 
 static void objects_in_the_open_get_probes_beside_them(void **state) {
+  (void)state;
   builder b = {0};
   uint32_t metal = builder_material(&b, builder_metal(1, 1, 1, 0));
   const aabb car = {{100, 0, 0}, {104, 1.4, 2}}, near = {{94, 0, -6}, {110, 7, 8}};
@@ -170,6 +187,7 @@ static void objects_in_the_open_get_probes_beside_them(void **state) {
 }
 
 static void a_lone_ball_and_an_empty_scene_need_none(void **state) {
+  (void)state;
   builder b = {0};
   builder_sphere(&b, XYZ(0, 0, 0), 1, 24, builder_material(&b, builder_metal(1, 1, 1, 0)));
   probe_list probes = house_place(&b, NULL, 4);

@@ -20,6 +20,7 @@ static bool is_buried(const scene *level, const double point[3]) {
 }
 
 static void solids_bury_and_rooms_do_not(void **state) {
+  (void)state;
   for (int sides = 0; sides < 2; sides++) {
     builder b = house_begin((house){.double_sided = sides});
     builder_box(&b, XYZ(0, 0, 0), XYZ(2, 3, 2), HOUSE_PLASTER);  // four of its sides lie against the room's
@@ -34,6 +35,7 @@ static void solids_bury_and_rooms_do_not(void **state) {
 }
 
 static void behind_a_single_sided_wall_is_not_buried(void **state) {
+  (void)state;
   builder b = house_begin((house){.thin = true});
   scene level = finish(&b);
   assert_false(is_buried(&level, XYZ(2, 1.5, -0.05)));
@@ -41,6 +43,7 @@ static void behind_a_single_sided_wall_is_not_buried(void **state) {
 }
 
 static void a_furnished_cube_with_two_sides_is_a_room(void **state) {
+  (void)state;
   builder b = {0};
   scene_material paint = builder_matte(1, 1, 1);
   paint.double_sided = true;
@@ -66,6 +69,7 @@ static uint32_t add_screen(builder *b, double z, scene_material material) {
 }
 
 static void probes_see_past_glass_holes_and_other_layers(void **state) {
+  (void)state;
   builder b = {0};
   scene_material leaves = builder_matte(0, 1, 0);
   leaves.alpha = SCENE_ALPHA_MASK;
@@ -84,6 +88,7 @@ static void probes_see_past_glass_holes_and_other_layers(void **state) {
 }
 
 static void a_mesh_used_many_times_is_met_in_each_place(void **state) {
+  (void)state;
   builder b = {0};
   uint32_t material = builder_material(&b, builder_matte(1, 1, 1));
   uint32_t first = builder_sphere(&b, XYZ(0, 0, 5), 1, 48, material), mesh = b.level.instances[first].mesh;
@@ -97,6 +102,7 @@ static void a_mesh_used_many_times_is_met_in_each_place(void **state) {
 }
 
 static void people_stand_on_each_floor_and_not_on_the_table(void **state) {
+  (void)state;
   builder b = house_begin((house){.upper_storeys = 2});
   builder_box(&b, XYZ(1, 0, 1), XYZ(3, 0.75, 2), HOUSE_PLASTER);
   scene level = finish(&b);

@@ -13,7 +13,7 @@ static const vec eye = {6.2, 1.6, 0.4}, target = {-3, 0, -0.6};
 static const double tolerance = 0.15;  // metres
 
 static const method box = {.name = "box projection", .parallax = SPC_PARALLAX_SHAPE};
-static const method traced = {.name = "traced", .parallax = SPC_PARALLAX_DISTANCE, .visibility = true};
+static const method traced = {.name = "Specula", .parallax = SPC_PARALLAX_DISTANCE, .visibility = true};
 
 static host capture_hall(gpu *g, const world *hall, uint32_t face_size) {
   host s = stage_open(g, face_size, 4, 4);
@@ -24,45 +24,66 @@ static host capture_hall(gpu *g, const world *hall, uint32_t face_size) {
 
 static bool on_cpu(const gpu *g) { return g->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
 
-static double measure(shot *s, host *probes, method how) {
-  const double microseconds = shot_shade(s, probes, &how, on_cpu(s->gpu) ? 3 : 31);
-  const size_t count = (size_t)s->width * s->height;
-  double right = 0, steps = 0;
-  for (size_t i = 0; i < count; i++) {
-    right += vec_distance(world_decode(shot_colour(s, i)), world_decode(s->truth[i])) < tolerance;
-    steps += half_to_double(s->pixels[i][3]);
-  }
-  printf("  %-36s %9.3f ms", how.name, microseconds / 1000);
-  if (how.roughness == 0) printf("  %5.1f%% within 15 cm", 100 * right / (double)count);
-  if (steps > 0) printf("  %4.1f steps", steps / (double)count);
-  printf("\n");
-  return microseconds;
-}
-
-static method varied(method how, const char *name, float roughness, uint32_t max_steps, uint32_t pools) {
-  how.name = name, how.roughness = roughness, how.max_steps = max_steps, how.pools = pools;
+static method varied(method how, const char *name, float roughness) {
+  how.name = name;
+  how.roughness = roughness;
   return how;
 }
 
+typedef struct row {
+  host *probes;
+  method how;
+  double microseconds, right, steps;
+} row;
+
+static void score(const shot *s, row *r) {
+  const size_t count = (size_t)s->width * s->height;
+  for (size_t i = 0; i < count; i++) {
+    r->right += (vec_distance(world_decode(shot_colour(s, i)), world_decode(s->truth[i])) < tolerance) / (double)count;
+    r->steps += half_to_double(s->pixels[i][3]) / (double)count;
+  }
+}
+
+// A shared card slows down for a second at a time, so the rows take turns and each keeps its best median.
+static void measure(shot *s, row *rows, size_t count) {
+  for (int round = 0; round < (on_cpu(s->gpu) ? 1 : 5); round++) {
+    for (row *r = rows; r < rows + count; r++) {
+      const double median = shot_shade(s, r->probes, &r->how, on_cpu(s->gpu) ? 3 : 51);
+      r->microseconds = round ? fmin(r->microseconds, median) : median;
+      if (round == 0) score(s, r);
+    }
+  }
+  for (const row *r = rows; r < rows + count; r++) {
+    printf("  %-44s %9.3f ms", r->how.name, r->microseconds / 1000);
+    if (r->how.roughness == 0) printf("  %5.1f%% within 15 cm", 100 * r->right);
+    if (r->steps > 0) printf("  %4.1f steps", r->steps);
+    printf("\n");
+  }
+}
+
 static void compare_methods(shot *s, const world *hall, uint32_t face_size) {
+  const uint32_t mode = SPC_PARALLAX_DISTANCE;
+  const method methods[] = {
+      varied(box, "box projection, roughness 0.6", 0.6f),
+      varied(traced, "Specula, roughness 0.6", 0.6f),
+      varied(traced, "Specula, roughness 0.25", 0.25f),
+      box,
+      {"32 steps and 6 bisections a probe", mode, .baseline = 1},
+      {"the same, stopping at the first hidden step", mode, .baseline = 2},
+      traced,
+      {"Specula, at most 24 steps", mode, true, .max_steps = 24},
+      {"Specula, without SPC_SMALL_TABLE", mode, true, .large_table = true},
+      {"Specula, with no options defined", mode, true, .large_table = true, .pools = SPC_MAX_POOLS},
+  };
+  enum { COUNT = sizeof methods / sizeof *methods };
   host probes = capture_hall(s->gpu, hall, face_size);
+  row rows[COUNT];
+  for (int i = 0; i < COUNT; i++) rows[i] = (row){&probes, .how = methods[i]};
   spc_pool_info pool = {.size = sizeof pool};
   spc_get_pool(probes.set, 0, &pool, NULL);
   printf("%u-pixel probes, %.2f MiB each\n", face_size, (double)pool.bytes_per_probe / 1048576);
-  if (!on_cpu(s->gpu)) shot_shade(s, &probes, &traced, 100);  // brings the clocks up
-  measure(s, &probes, box);
-  measure(s, &probes,
-          (method){.name = "32 steps and 6 bisections a probe", .parallax = SPC_PARALLAX_DISTANCE, .baseline = true});
-  measure(s, &probes, traced);
-  measure(s, &probes, varied(traced, "traced, at most 24 steps", 0, 24, 0));
-  measure(
-      s, &probes,
-      (method){"traced, records in a storage buffer", SPC_PARALLAX_DISTANCE, .visibility = true, .large_table = true});
-  measure(s, &probes, varied(traced, "traced, compiled for four pools", 0, 0, SPC_MAX_POOLS));
-  measure(s, &probes, varied(traced, "roughness 0.25, traced and projected", 0.25f, 0, 0));
-  const double rough = measure(s, &probes, varied(traced, "roughness 0.6", 0.6f, 0, 0));
-  const double rough_box = measure(s, &probes, varied(box, "roughness 0.6, box projection", 0.6f, 0, 0));
-  printf("  roughness 0.6 costs %.2f times box projection\n", rough / rough_box);
+  measure(s, rows, COUNT);
+  printf("  roughness 0.6 costs %.2f times box projection\n", rows[1].microseconds / rows[0].microseconds);
   stage_close(&probes);
 }
 
@@ -71,18 +92,19 @@ static void compare_set_sizes(shot *s, const world *hall) {
   enum { ROWS = 50, FACE_SIZE = 64 };
   host few = capture_hall(s->gpu, hall, FACE_SIZE), many = stage_open(s->gpu, FACE_SIZE, 4 * ROWS * ROWS, 256);
   for (int i = 0; i < 4 * ROWS * ROWS; i++) {
-    const int column = i / 4 % ROWS - ROWS / 2, row = i / 4 / ROWS - ROWS / 2;
+    const int x = i / 4 % ROWS - ROWS / 2, z = i / 4 / ROWS - ROWS / 2;
     spc_probe_desc desc = stage_box(hall_low, hall_high, hall_captures[i % 4]);
-    desc.position[0] += 15 * column, desc.position[2] += 11 * row;
+    desc.position[0] += 15 * x, desc.position[2] += 11 * z;
     stage_add(&many, desc);
   }
   stage_capture(&many, hall);
   printf("%d-pixel probes\n", FACE_SIZE);
   method how = traced;
   how.large_table = true;
-  const double with_few = measure(s, &few, varied(how, "4 probes in the set", 0, 0, 0));
-  const double with_many = measure(s, &many, varied(how, "10,000 in the set, 256 resident", 0, 0, 0));
-  printf("  10,000 probes cost %.2f times 4\n", with_many / with_few);
+  row rows[2] = {{&few, .how = varied(how, "4 probes in the set", 0)},
+                 {&many, .how = varied(how, "10,000 in the set, 256 resident", 0)}};
+  measure(s, rows, 2);
+  printf("  10,000 probes cost %.2f times 4\n", rows[1].microseconds / rows[0].microseconds);
   stage_close(&few);
   stage_close(&many);
 }
@@ -114,7 +136,7 @@ static bool write_picture(gpu *g, const char *path, float roughness) {
   const world hall = world_hall(PAINT_CHECKED);
   shot s = shot_take(g, &hall, eye, (vec){-3, -1.6, -0.6}, 960, 540);
   host probes = capture_hall(g, &hall, 256);
-  const method methods[2] = {varied(box, NULL, roughness, 0, 0), varied(traced, NULL, roughness, 0, 0)};
+  const method methods[2] = {varied(box, NULL, roughness), varied(traced, NULL, roughness)};
   fprintf(file, "P6 %u %u 255\n", s.width, 3 * s.height);
   for (int panel = 0; panel < 3; panel++) {
     if (panel < 2) shot_shade(&s, &probes, &methods[panel], 1);

@@ -4,7 +4,7 @@
 
 layout(constant_id = 0) const uint PARALLAX = 2u;
 layout(constant_id = 1) const uint VISIBILITY = 1u;
-layout(constant_id = 2) const uint BASELINE = 0u;
+layout(constant_id = 2) const uint BASELINE = 0u;  // 1 takes every step; 2 stops at the first hidden one
 layout(constant_id = 3) const uint POOLS = 1u;
 layout(constant_id = 4) const uint SMALL_TABLE = 0u;
 
@@ -32,11 +32,11 @@ vec3 march_evenly(SpcProbe probe, vec3 position, vec3 direction) {
   float stride = 1.05 * spc_project_shape(probe, position, direction) / probe.range / 32.0;
   float t = 0.0;
   bool hidden = false;
-  for (int i = 0; i < 32 && !hidden; i++) {
-    t += stride;
-    vec3 at = from + t * direction;
+  for (int i = 1; i <= 32 && !(hidden && BASELINE == 2u); i++) {
+    vec3 at = from + float(i) * stride * direction;
     float limit = 1.002 * spc_distance(probe, at);
-    hidden = dot(at, at) > limit * limit;
+    t = hidden ? t : float(i) * stride;
+    hidden = hidden || dot(at, at) > limit * limit;
   }
   stride *= 0.5;
   t -= stride;

@@ -86,17 +86,6 @@ static pass make_pass(const shot *s, const method *how) {
   return p;
 }
 
-// A shared card stalls now and then for a whole submission, so the best of several counts.
-static bool time_pass(gpu *g, pass *p, uint32_t repeats, double *best, fault *why) {
-  *best = INFINITY;
-  for (uint32_t round = 0; round < (repeats > 9 ? 7 : 1); round++) {
-    double median;
-    if (!gpu_time(g, record, p, repeats, &median, why)) return false;
-    *best = fmin(*best, median);
-  }
-  return true;
-}
-
 double shot_shade(shot *s, host *probes, const method *how, uint32_t repeats) {
   pass p = make_pass(s, how);
   spc_view_desc view = spc_default_view_desc();
@@ -105,7 +94,7 @@ double shot_shade(shot *s, host *probes, const method *how, uint32_t repeats) {
   fault why;
   double microseconds = 0;
   stage_require(host_view(probes, &view, &s->camera, &p.view, &why) &&
-                    time_pass(s->gpu, &p, repeats, &microseconds, &why) &&
+                    gpu_time(s->gpu, record, &p, repeats, &microseconds, &why) &&
                     gpu_read_image(s->gpu, &s->picture, 0, s->pixels, sizeof *s->pixels * s->width * s->height, &why),
                 &why);
   gpu_destroy_kernel(s->gpu, &p.kernel);

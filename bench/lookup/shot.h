@@ -19,7 +19,7 @@ typedef struct method {
   const char *name;
   uint32_t parallax;
   bool visibility;
-  bool baseline;
+  uint32_t baseline;  ///< as in shade.comp
   bool large_table;
   float roughness;
   uint32_t max_steps;  ///< 0 for the default

@@ -1,10 +1,11 @@
 // One mip of a probe's bounds, from its distances or from the mip before.
 //   x  the nearest convex edge, and
-//   y  the nearest surface, in the 5x5 texels around, counted over the cube's edges. A bilinear sample of either is therefore a
-//      lower bound for 1.5 texels each way.
+//   y  the nearest surface, in the 5x5 texels around, counted over the cube's edges. A bilinear
+//      sample of either is a lower bound within 1.5 texels, taken at their narrowest angle there.
 //   z  the harmonic mean distance, which leaves a plane where it is. Mip 0 ends with a copy of a
 //      coarser mip's, so that one sample there gives both a sharp and a soft test of visibility.
-//   w  the envelope: a local convex hull, so the room's walls without what stands before them
+//   w  the envelope: a local convex hull, so the room's walls without what stands before them.
+//      It bridges wider things at each mip.
 //
 // Much here uses the gauge |p| / distance(p), which is linear in p across any plane, and convex
 // wherever the space in view is convex.

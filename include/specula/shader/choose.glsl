@@ -46,7 +46,7 @@ vec2 spc_visibility(SpcProbe probe, SpcSurface surface) {
   SPC_BRANCH if (open < 1e-4) {
     // A coarse envelope passes behind the largest furniture, though not behind a wall.
     float coarse = spc_bounds(probe, at, max(spc_top_level(probe) - 3.0, 2.0)).w;
-    open += 1e-6 * exp2(-30.0 * clamp((radius - coarse) / (radius - bounds.w), 0.0, 1.0)) / (1.0 + past_wall);
+    open += 1e-6 * exp2(-30.0 * clamp((radius - 0.99 * coarse) / max(radius - spc_distance(probe, at), 1e-6), 0.0, 1.0)) / (1.0 + past_wall);
   }
   float lee = max(radius / max(bounds.z, 1e-6) - 1.08, 0.0);
   float facing = smoothstep(-0.35, 0.25, cosine);
@@ -139,7 +139,7 @@ vec4 spc_limit_weights(vec4 weight, float cut, float open) {
   vec4 kept = clamp(float(limit) - vec4(0.0, 1.0, 2.0, 3.0), 0.0, 1.0) * max(weight - 0.99 * cut, 0.0);
   // A probe with next to no weight is most likely behind a wall. Where all are, the least hidden
   // serves alone, unless another is nearly as good.
-  return max(kept - mix(0.4, 5e-4, smoothstep(0.0, 1e-4, open)) * kept.x, 0.0);
+  return max(kept - mix(0.6, 5e-4, smoothstep(0.0, 1e-4, open)) * kept.x, 0.0);
 }
 
 SpcMix spc_settle(SpcTally tally, SpcSurface surface, uint flags) {

@@ -74,7 +74,7 @@ float spc_top_level(SpcProbe probe) { return SPC_HEADER.pools[probe.pool].z; }
 
 float spc_distance(SpcProbe probe, vec3 at) { return spc_sample_distance(probe.pool, vec4(at, probe.cube), 0.0).x; }
 
-// x: the nearest edge that could hide something, and y: the nearest surface, both within 1.5 texels.
+// x: the nearest edge that could hide something, and y: the nearest surface, both within about 1.5 texels.
 // z: the harmonic mean distance. w: the envelope, which is the distance with the furniture taken out.
 vec4 spc_bounds(SpcProbe probe, vec3 at, float level) {
   return spc_sample_bounds(probe.pool, vec4(at, probe.cube), level);

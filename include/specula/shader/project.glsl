@@ -46,11 +46,12 @@ float spc_lobe_level(SpcProbe probe, float alpha) {
   return clamp(top + log2(max(alpha, 1e-6) * 1.5), 0.0, top);
 }
 
-// x: metres along a ray to the probe's smoothed surroundings. It is the same at every roughness.
+// x: metres along a ray to the probe's smoothed surroundings.
 // y: how far a lobe of this alpha is all sky.
 vec2 spc_project_distance(SpcProbe probe, vec3 position, vec3 direction, float alpha) {
   SpcLine beam = spc_line(probe, position, direction);
-  float level = max(spc_top_level(probe) - 3.0, 0.0);
+  // Between 16 and 8 texels a face. Coarser mips shrink the room, and finer ones fold the picture.
+  float level = spc_top_level(probe) - 3.0 + min(0.25 + 3.5 * alpha, 1.0);
 
   // Two guesses, then a secant: radius / distance is linear along a ray near a plane.
   float first = max(spc_leave(beam, spc_bounds(probe, beam.along, level + 1.0).z), beam.start);
@@ -63,7 +64,7 @@ vec2 spc_project_distance(SpcProbe probe, vec3 position, vec3 direction, float a
 
   // Where the two guesses tell little, the slope leans towards that of a surface met head on.
   float gap = (first - second) / radius;
-  float slope = max(((past_first - past_second) * gap + 0.02) / (gap * gap + 0.02), 0.5) / radius;
+  float slope = max(((past_first - past_second) * gap + 0.1) / (gap * gap + 0.1), 1.0) / radius;
   // Smoothing moves surfaces a little, so the ray gets a little way before it can meet one.
   float hit = max(min(second - past_second / slope, 1.0), beam.start + 0.03 * radius);
 

@@ -4,6 +4,7 @@
 #define PARALLEL 0.9998f  // the cosine of about a degree
 #define MARGIN 0.05f      // metres by which a shape passes the surfaces that it covers
 #define LEAST_REACH 0.5f
+#define CRAMPED 0.7f  // metres
 #define DIFFUSE_SAMPLES 512
 #define UNLIT_SHARE 0.4f
 
@@ -74,10 +75,17 @@ static float wall_distance(const sounding *room, vec3s capture, vec3s outwards) 
   return fmaxf(LEAST_REACH, count ? quantile(depths, count, 0.65f) + MARGIN : 0);
 }
 
+static bool is_cramped(const sounding *room) {
+  uint32_t near = 0;
+  for (uint32_t i = 0; i < room->count; i++) near += room->hits[i].distance < CRAMPED;
+  return near > SOUNDINGS / 4;
+}
+
 static void fit_room(const space *s, site *fitted) {
   sounding room;
   sound(s, fitted->capture, &room);
   turn_to_room(&room, fitted);
+  fitted->diffuse = !is_cramped(&room);
   for (int k = 0; k < 3; k++) {
     fitted->low.raw[k] = -wall_distance(&room, fitted->capture, glms_vec3_negate(fitted->axes[k]));
     fitted->high.raw[k] = wall_distance(&room, fitted->capture, fitted->axes[k]);
@@ -138,8 +146,8 @@ static void cover_all(const growth *g, const needs *n) {
       if (!is_covered(g, n->surfaces[i], false)) cover(g, n->surfaces[i], pass == 0);
 }
 
-/// Irradiance differs from place to place, so many diffuse probes in one room would show as blotches.
-/// A probe supplies it only if much of what it sees has no such probe yet.
+/// A cramped probe would spread the shade and colour of its nook over the room. It supplies diffuse
+/// light only if much of what it sees has no other.
 static bool should_be_diffuse(const growth *lit, const needs *n, const site *s) {
   uint32_t seen = 0, unlit = 0;
   for (uint32_t i = 0; i < n->surface_count && seen < DIFFUSE_SAMPLES; i++) {
@@ -157,6 +165,6 @@ void fit_shapes(const space *s, const needs *n, site *sites, uint32_t count) {
   growth all = {s->r, sites, count, false}, lit = {s->r, sites, count, true};
   cover_all(&all, n);
   for (uint32_t i = 0; i < count; i++)
-    if (!sites[i].given) sites[i].diffuse = should_be_diffuse(&lit, n, &sites[i]);
+    if (!sites[i].given && !sites[i].diffuse) sites[i].diffuse = should_be_diffuse(&lit, n, &sites[i]);
   cover_all(&lit, n);
 }

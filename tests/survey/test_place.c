@@ -135,16 +135,22 @@ static void an_artists_probe_is_kept_and_its_room_left_alone(void **state) {
   probe_list_free(&probes);
 }
 
-static void one_probe_in_each_room_supplies_diffuse_light(void **state) {
+static void probes_against_furniture_supply_no_diffuse_light(void **state) {
   (void)state;
   builder b = house_begin((house){0});
-  builder_box(&b, XYZ(2, 0, 1.5), XYZ(2.4, 3, 1.9), HOUSE_PLASTER);
-  builder_box(&b, XYZ(0.5, 0, 2.5), XYZ(1.5, 0.8, 3.5), HOUSE_PLASTER);
+  builder_box(&b, XYZ(0, 0.9, 0), XYZ(4, 0.95, 3), HOUSE_PLASTER);
+  builder_box(&b, XYZ(3, 0, 0), XYZ(3.1, 0.9, 1.5), HOUSE_PLASTER);
+  builder_box(&b, XYZ(0, 0, 2), XYZ(1.5, 0.9, 2.1), HOUSE_PLASTER);
   probe_list probes = house_place(&b, NULL, PLACE_DEFAULT_PROBES);
-  assert_true(probes.count > HOUSE_ROOMS);
-  for (uint32_t i = probes.count; i-- > 0;)
-    if (!probes.entries[i].desc.diffuse) probe_list_remove(&probes, i);
-  assert_int_equal(probes.count, HOUSE_ROOMS);
+  uint32_t placed = probes.count;
+  for (uint32_t i = placed; i-- > 0;) {
+    double point[3];
+    house_capture(&probes.entries[i].desc, NULL, point);
+    if (probes.entries[i].desc.diffuse) continue;
+    assert_false(box_has(&ROOMS[0], point, 1) && point[1] > 1.7);
+    probe_list_remove(&probes, i);
+  }
+  assert_true(probes.count < placed);
   house_expect_served(&probes, NULL, 1);
   probe_list_free(&probes);
 }
@@ -212,7 +218,7 @@ int main(void) {
       cmocka_unit_test(an_empty_room_needs_one_probe),
       cmocka_unit_test(the_glossy_room_comes_first_and_the_other_is_still_covered),
       cmocka_unit_test(an_artists_probe_is_kept_and_its_room_left_alone),
-      cmocka_unit_test(one_probe_in_each_room_supplies_diffuse_light),
+      cmocka_unit_test(probes_against_furniture_supply_no_diffuse_light),
       cmocka_unit_test(threads_change_nothing),
       cmocka_unit_test(objects_in_the_open_get_probes_beside_them),
       cmocka_unit_test(a_lone_ball_and_an_empty_scene_need_none),

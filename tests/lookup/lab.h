@@ -17,7 +17,7 @@
 #include "lookup/query.h"
 
 #define LAB_TEST(name) cmocka_unit_test_setup(name, lab_reset)
-#define STATE __attribute__((unused)) void **state
+#define STATE __attribute__((unused)) void **state  // NOLINT(bugprone-macro-parentheses)
 
 #define assert_between(value, low, high) lab_check(value, low, high, #value, __FILE__, __LINE__)
 #define assert_near(value, expected, slack) assert_between(value, (expected) - (slack), (expected) + (slack))

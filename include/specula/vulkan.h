@@ -67,7 +67,7 @@ typedef struct spc_vk_probes_desc {
   uint32_t max_loads;         ///< in a frame; sizes the staging memory; default 4
   uint32_t max_culled_views;  ///< of those views, how many may use clusters; default 2
   uint32_t cluster_grid[3];   ///< default 32, 18, 24; at most 256, 256, 64
-  uint32_t max_faces;         ///< ingested in a frame; 0, the default, is max_views
+  uint32_t max_faces;         ///< ingested in a frame; 0, the default, leaves two views for cameras
 } spc_vk_probes_desc;
 
 SPC_DEFAULTS(spc_vk_probes_desc, spc_vk_default_probes_desc, spc_vk_init_probes_desc);

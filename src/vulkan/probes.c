@@ -5,6 +5,7 @@
 
 #define MAX_FRAMES_IN_FLIGHT 16
 #define MAX_PER_FRAME 4096
+#define CAMERAS 2  // views that faces leave by default, so that no budget can shut a camera out
 
 void spc_vk_init_probes_desc(spc_vk_probes_desc *desc, size_t size) {
   static const spc_vk_probes_desc defaults = {.size = sizeof(spc_vk_probes_desc),
@@ -144,8 +145,8 @@ spc_result spc_vk_create_probes(spc_vk *vk, const spc_vk_probes_desc *desc, spc_
   spc_vk_probes_desc ours = spc_vk_default_probes_desc();
   SPCI_TRY(spci_read_desc(&ours, desc, "spc_vk_probes_desc", error));
   SPCI_TRY(check_desc(&ours, error));
-  if (!ours.max_faces) ours.max_faces = ours.max_views;
   if (ours.max_culled_views > ours.max_views) ours.max_culled_views = ours.max_views;
+  if (!ours.max_faces) ours.max_faces = ours.max_views > CAMERAS ? ours.max_views - CAMERAS : 1;
   spc_vk_probes *made = spci_vk_allocate(vk, sizeof *made);
   if (!made) return spci_fail(error, SPC_ERROR_HOST_MEMORY, "out of host memory for spc_vk_probes");
   made->vk = vk;

@@ -225,6 +225,28 @@ static void a_probe_inside_a_solid_stays_finite_and_a_scale_keeps_a_sun(void **s
   strike(&h);
 }
 
+static void no_budget_takes_the_cameras_views(void **state) {
+  (void)state;
+  host h = {.desc = spc_vk_default_probes_desc(), .frame = spc_default_frame_desc()};
+  h.frame.max_faces = UINT32_MAX;
+  spc_set *set = make_set(2, 0);
+  add_live_pool(set, 3, 1);
+  open_rooms(&h, set, 3);
+  VkCommandBuffer commands = gpu_begin(&device);
+  MUST(host_begin(&h, commands, &why));
+  spc_face faces[18];
+  const uint32_t count = spc_due_faces(set, faces, 18);
+  assert_int_equal(count, 6);
+  for (uint32_t i = 0; i < count + 2; i++) {
+    spc_view_desc desc = spc_default_view_desc();
+    desc.face = i < count ? &faces[i] : NULL;
+    spc_vk_view view;
+    OK(spc_vk_prepare_view(h.probes, commands, &desc, NULL, &view, &error));
+  }
+  MUST(gpu_finish(&device, &why));
+  strike(&h);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(sky_shows_until_the_probe_is_ready),
                                      cmocka_unit_test(many_finish_in_one_command_buffer_or_share_one_budget),
@@ -232,6 +254,7 @@ int main(void) {
                                      cmocka_unit_test(a_moving_probe_finishes_from_where_it_began),
                                      cmocka_unit_test(stale_faces_are_refused),
                                      cmocka_unit_test(a_gold_ball_is_gold_in_a_mirror_floor),
-                                     cmocka_unit_test(a_probe_inside_a_solid_stays_finite_and_a_scale_keeps_a_sun)};
+                                     cmocka_unit_test(a_probe_inside_a_solid_stays_finite_and_a_scale_keeps_a_sun),
+                                     cmocka_unit_test(no_budget_takes_the_cameras_views)};
   return cmocka_run_group_tests(tests, open_device, close_device);
 }

@@ -362,7 +362,8 @@ static inline spc_pool_desc spc_baked_pool_desc(const spc_baked *baked) {
 }
 
 /// Tells the set that the host has copied `baked` to the load's place in its own textures.
-/// The cube stands at the probe's capture position, turned by whatever spc_carry_probe has turned.
+/// The cube stands at the probe's capture position, turned as spc_carry_probe has turned the probe
+/// since it was added or last captured.
 /// A Vulkan host calls spc_vk_load, which copies and calls this.
 SPC_API spc_result spc_finish_load(spc_set *set, const spc_load *load, const spc_baked *baked, spc_error *error);
 

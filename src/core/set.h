@@ -58,7 +58,7 @@ typedef struct spci_slot {
 
 typedef struct spci_probe {
   spc_probe_desc desc;
-  spci_quat turn;  ///< by all its carries
+  spci_quat turn;  ///< by its carries since its last capture, or since it was added
   spci_slot *slot;
   uint32_t generation;
   uint32_t next_free;

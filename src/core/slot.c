@@ -192,6 +192,7 @@ void spci_show_cube(spc_set *set, spci_slot *slot, float fade) {
   }
   slot->shown = slot->pending;
   set->probes[slot->probe].requested = true;
+  set->probes[slot->probe].turn = slot->shown.turn;
   slot->pool->storage[slot->shown.index].source = slot->shown.index;
   end_work(set, slot);
   update_seat(set, slot);

@@ -196,6 +196,25 @@ static void neighbours_match_a_search_of_all_pairs_through_changes(void **state)
   }
 }
 
+static void a_carried_probe_can_be_frozen_into_a_baked_pool(void **state) {
+  (void)state;
+  for (int recaptured = 0; recaptured < 2; recaptured++) {
+    host *h = open_pool(false);
+    host_pool(h, true, 1, 0);
+    const spc_probe_id id = host_add(h, room_at(0, 0, 0));
+    host_settle(h);
+    assert_ok(spc_carry_probe(h->set, id, (double[]){0, 0, 0}, quarter_about_y, NULL));
+    if (recaptured) assert_ok(spc_request_update(h->set, id, NULL));
+    host_settle(h);
+    spc_probe_desc desc = host_get(h, id);
+    desc.pool = 1;
+    assert_ok(spc_edit_probe(h->set, id, &desc, NULL));
+    host_settle(h);
+    assert_int_equal(h->records[0].pool, 1);
+    assert_near(h->records[0].to_cube, 0, recaptured ? 0 : -M_SQRT1_2, 0);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_billion_metres_out_is_as_exact_as_the_origin),
@@ -206,6 +225,7 @@ int main(void) {
       cmocka_unit_test(a_capture_rides_along),
       cmocka_unit_test(rooms_a_wall_apart_are_neighbours_in_any_unit),
       cmocka_unit_test(neighbours_match_a_search_of_all_pairs_through_changes),
+      cmocka_unit_test(a_carried_probe_can_be_frozen_into_a_baked_pool),
   };
   return cmocka_run_group_tests(tests, NULL, host_close);
 }

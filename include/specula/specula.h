@@ -259,6 +259,9 @@ typedef struct spc_frame_desc {
   uint32_t max_faces;            ///< for the whole set; default 1
   uint32_t max_steps;            ///< SPC_UPDATE_STEPS finish one cube; default 1
   uint32_t max_loads;            ///< default 4
+  /// More loads to list, so that a host can fetch early and pass over slow files. It still makes
+  /// at most max_loads. Default 0.
+  uint32_t look_ahead;
 } spc_frame_desc;
 
 SPC_DEFAULTS(spc_frame_desc, spc_default_frame_desc, spc_init_frame_desc);

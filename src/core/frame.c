@@ -38,7 +38,7 @@ spc_result spc_begin_frame(spc_set *set, const spc_frame_desc *frame, spc_error 
   for (uint32_t pool = 0; pool < set->pool_count; pool++) spci_choose_wanted(set, &set->pools[pool]);
   spci_advance_fades(set);
   spci_plan_captures(set, ours.max_faces);
-  spci_plan_loads(set, ours.max_loads);
+  spci_plan_loads(set, (uint64_t)ours.max_loads + ours.look_ahead);
   spci_follow_moves(&set->neighbours);
   spci_refill_neighbours(&set->neighbours);
   return SPC_OK;

@@ -7,7 +7,7 @@
 #include "core/format.h"
 #include "core/slot.h"
 
-void spci_plan_loads(spc_set *set, uint32_t max_loads) {
+void spci_plan_loads(spc_set *set, uint64_t most) {
   set->loads.count = set->heap.count = 0;
   for (uint32_t i = 0; i < set->slot_count; i++) {
     const spci_slot *slot = set->order[i].slot;
@@ -15,7 +15,7 @@ void spci_plan_loads(spc_set *set, uint32_t max_loads) {
     spci_heap_append(&set->heap, slot->fallback ? 1 : -slot->distance, slot->probe);
   }
   spci_heap_order(&set->heap);
-  while (set->loads.count < max_loads && set->heap.count > 0) {
+  while (set->loads.count < most && set->heap.count > 0) {
     spci_slot *slot = set->probes[spci_heap_pop(&set->heap)].slot;
     if (spci_has(&slot->pending) || spci_begin_cube(set, slot)) set->loads.slots[set->loads.count++] = slot;
   }

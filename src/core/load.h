@@ -5,6 +5,6 @@
 #include "core/set.h"
 
 /// Lists the nearest baked probes that need their cubes and have a place for them.
-void spci_plan_loads(spc_set *set, uint32_t max_loads);
+void spci_plan_loads(spc_set *set, uint64_t most);
 
 #endif

@@ -174,6 +174,22 @@ static void a_full_table_is_replaced_whole(void **state) {
   assert_true(h->header.count == SPC_MAX_RECORDS && h->records[0].receive_mask == 4001 - SPC_MAX_RECORDS);
 }
 
+static void slow_files_hold_up_no_others(void **state) {
+  (void)state;
+  host *h = open_street(0, 8, 8);
+  h->frame.max_loads = 1;
+  h->frame.look_ahead = UINT32_MAX;
+  const spc_baked baked = blank_bake(SPC_FORMAT_RGBA16F);
+  for (uint32_t due = 8; due > 3; due--) {  // The nearest three never arrive.
+    spc_load loads[8];
+    host_begin(h);
+    assert_int_equal(spc_due_loads(h->set, loads, 8), due);
+    assert_true(loads[0].user == 1 && loads[3].user == 12 - due);
+    assert_ok(spc_finish_load(h->set, &loads[3], &baked, NULL));
+  }
+  assert_int_equal(spc_stale_probes(h->set), 3);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_bake_is_final_in_the_first_frame),
@@ -186,6 +202,7 @@ int main(void) {
       cmocka_unit_test(a_disabled_probe_fades_out_and_keeps_its_cube),
       cmocka_unit_test(pools_fit_their_budget_the_device_and_the_table),
       cmocka_unit_test(a_full_table_is_replaced_whole),
+      cmocka_unit_test(slow_files_hold_up_no_others),
   };
   return cmocka_run_group_tests(tests, NULL, host_close);
 }

@@ -92,7 +92,7 @@ static bool save(baker *b, spc_probe_id id, const shelf *to, uint32_t index, fau
   spc_baked captured = spc_default_baked();
   spc_error error;
   const spc_result recorded = spc_vk_read_back(b->bank.vk, gpu_begin(b->device), id, b->read_back.buffer, 0,
-                                               b->read_back.mapped, &captured, &error);
+                                               b->read_back.size, b->read_back.mapped, &captured, &error);
   return gpu_finish(b->device, why) && library_ok(recorded, &error, why) &&
          probe_files_write(b->device, to->folder, to->format, &captured, index, &to->index->entries[index], why);
 }

@@ -97,7 +97,7 @@ static void save_probe(unsigned index) {
   static char file[ENGINE_READ_BACK_BYTES];
   spc_baked whole = spc_default_baked();
   engine_begin(&e);
-  check(spc_vk_read_back(probes, e.commands, ids[index], e.read_back, 0, e.mapped, &whole, &error));
+  check(spc_vk_read_back(probes, e.commands, ids[index], e.read_back, 0, sizeof file, e.mapped, &whole, &error));
   engine_finish(&e);
   for (int part = 0; part < SPC_PART_COUNT; part++) {
     size_t size;

@@ -98,6 +98,7 @@ typedef struct spc_vk_view {
   VkDescriptorBufferInfo records;
   VkDescriptorBufferInfo clusters;
   VkDescriptorImageInfo cubes[SPC_MAX_POOLS][SPC_PART_COUNT];  ///< an unused pool has placeholders
+  uint64_t reserved[16];
 } spc_vk_view;
 
 /// Writes a view's table. Given a camera, also records the cull of its probes into clusters, which
@@ -136,10 +137,12 @@ SPC_API spc_result spc_vk_load(spc_vk_probes *probes, VkCommandBuffer commands, 
                                const spc_baked *baked, spc_error *error);
 
 /// Records a copy of a probe's cubes into the host's `buffer`, at an offset that is a multiple of 16,
-/// and a barrier for the host to read them. It takes the pool's bytes_per_probe. `mapped` is the
-/// address of that offset: `baked` points there, and is whole once the commands have run.
+/// and a barrier for the host to read them. It takes the pool's bytes_per_probe, of the `capacity`
+/// bytes from there. `mapped` is the address of that offset: `baked` points there, and is whole once the commands have
+/// run.
 SPC_API spc_result spc_vk_read_back(spc_vk_probes *probes, VkCommandBuffer commands, spc_probe_id id, VkBuffer buffer,
-                                    VkDeviceSize offset, const void *mapped, spc_baked *baked, spc_error *error);
+                                    VkDeviceSize offset, VkDeviceSize capacity, const void *mapped, spc_baked *baked,
+                                    spc_error *error);
 
 // The filter alone, for a sky or any other cube of the host's
 

@@ -53,7 +53,8 @@ spc_result spc_vk_load(spc_vk_probes *probes, VkCommandBuffer commands, const sp
 }
 
 spc_result spc_vk_read_back(spc_vk_probes *probes, VkCommandBuffer commands, spc_probe_id id, VkBuffer buffer,
-                            VkDeviceSize offset, const void *mapped, spc_baked *baked, spc_error *error) {
+                            VkDeviceSize offset, VkDeviceSize capacity, const void *mapped, spc_baked *baked,
+                            spc_error *error) {
   SPCI_TRY(spci_enter(probes, commands, error));
   if (!buffer || !mapped || offset % 16) {
     return spci_fail(error, SPC_ERROR_ARGUMENT,
@@ -69,6 +70,10 @@ spc_result spc_vk_read_back(spc_vk_probes *probes, VkCommandBuffer commands, spc
     for (uint32_t mip = 0; mip < shown.parts[part].mips; mip++) {
       shown.parts[part].levels[mip] = (const char *)mapped + (regions[part][mip].bufferOffset - offset);
     }
+  }
+  if (end - offset > capacity) {
+    return spci_fail(error, SPC_ERROR_FULL, "capacity is %.0f bytes, but the probe takes %.0f; see bytes_per_probe",
+                     (double)capacity, (double)(end - offset));
   }
   SPCI_TRY(spci_write_desc(baked, &shown, "spc_baked", error));
   spci_barrier(probes->vk, commands, SPCI_ANYONE, SPCI_TRANSFER);

@@ -72,6 +72,7 @@ static void describe_view(const spc_vk_probes *probes, uint32_t slot, bool culle
   _Static_assert(sizeof(spc_table_header) % 256 == 0, "records start at an offset that any device can bind");
   const spci_tables *tables = probes->tables;
   const VkDeviceSize offset = slot * tables->table_stride, header = sizeof(spc_table_header);
+  *view = (spc_vk_view){0};
   view->header = (VkDescriptorBufferInfo){tables->tables.handle, offset, UNIFORM_BYTES};
   view->records = (VkDescriptorBufferInfo){tables->tables.handle, offset + header, tables->table_stride - header};
   view->clusters = view->records;  // bound, but never read

@@ -277,6 +277,6 @@ bool host_read_back(host *h, spc_probe_id id, gpu_buffer *memory, spc_baked *bak
   }
   *baked = spc_default_baked();
   const spc_result result =
-      spc_vk_read_back(h->probes, gpu_begin(h->g), id, memory->buffer, 0, memory->mapped, baked, &error);
+      spc_vk_read_back(h->probes, gpu_begin(h->g), id, memory->buffer, 0, memory->size, memory->mapped, baked, &error);
   return gpu_finish(h->g, why) && host_ok(result, &error, why);
 }

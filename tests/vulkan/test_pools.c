@@ -159,10 +159,13 @@ static void loads_past_the_limit_wait_for_the_next_frame(void **state) {
   assert_int_equal(spc_due_loads(set, &load, 1), 1);
   const spc_baked wrong = constant_probe(2, 2 * SIZE, 1);
   assert_int_equal(spc_vk_load(h.probes, commands, &load, &wrong, &error), SPC_ERROR_ARGUMENT);
-  assert_int_equal(spc_vk_read_back(h.probes, commands, load.probe, memory.buffer, 0, memory.mapped, &baked, &error),
-                   SPC_ERROR_NOT_READY);
-  REFUSED(spc_vk_read_back(h.probes, commands, id, memory.buffer, 8, memory.mapped, &baked, &error), SPC_ERROR_ARGUMENT,
-          "16");
+  assert_int_equal(
+      spc_vk_read_back(h.probes, commands, load.probe, memory.buffer, 0, memory.size, memory.mapped, &baked, &error),
+      SPC_ERROR_NOT_READY);
+  REFUSED(spc_vk_read_back(h.probes, commands, id, memory.buffer, 0, 4096, memory.mapped, &baked, &error),
+          SPC_ERROR_FULL, "capacity is 4096");
+  REFUSED(spc_vk_read_back(h.probes, commands, id, memory.buffer, 8, memory.size - 8, memory.mapped, &baked, &error),
+          SPC_ERROR_ARGUMENT, "16");
   OK(spc_vk_load(h.probes, commands, &load, &shelf[0], &error));
   assert_int_equal(spc_vk_load(h.probes, commands, &load, &shelf[0], &error), SPC_ERROR_STALE);
   MUST(gpu_finish(&device, &why));

@@ -21,7 +21,6 @@ extern "C" {
 /// The host's device as the library sees it. Objects made from it may be used on different threads.
 typedef struct spc_vk spc_vk;
 
-/// The host's own device memory; all zero means vkAllocateMemory for each resource.
 typedef struct spc_vk_memory {
   VkDeviceMemory memory;
   VkDeviceSize offset;
@@ -29,6 +28,8 @@ typedef struct spc_vk_memory {
   void *user;
 } spc_vk_memory;
 
+/// The host's own device memory; all zero means vkAllocateMemory for each resource. Sizes and
+/// alignments are multiples of bufferImageGranularity, so a block may lie beside any other.
 typedef struct spc_vk_allocator {
   VkResult (*allocate)(void *user, const VkMemoryRequirements *requirements, VkMemoryPropertyFlags flags,
                        spc_vk_memory *memory);

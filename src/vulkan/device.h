@@ -226,6 +226,10 @@ extern const VkDescriptorType spci_view_bindings[SPCI_VIEW_BINDINGS];
 void spci_dispatch(const spc_vk *vk, VkCommandBuffer commands, const spci_pipeline *pipeline, VkDescriptorSet set,
                    const void *push, uint32_t x, uint32_t y, uint32_t z);
 
+static inline VkDeviceSize spci_align(VkDeviceSize bytes, VkDeviceSize alignment) {
+  return (bytes + alignment - 1) / alignment * alignment;
+}
+
 static inline uint32_t spci_groups(uint32_t items, uint32_t group_size) {
   return (items + group_size - 1) / group_size;
 }

@@ -70,10 +70,6 @@ static inline uint32_t spci_ring_slot(const spc_vk_probes *probes, uint32_t per_
   return (uint32_t)(probes->frame % probes->desc.frames_in_flight) * per_frame + used;
 }
 
-static inline VkDeviceSize spci_align(VkDeviceSize bytes, VkDeviceSize alignment) {
-  return (bytes + alignment - 1) / alignment * alignment;
-}
-
 /// Opens every call that records: refuses one outside a frame, and brings storage up to date with the set.
 spc_result spci_enter(spc_vk_probes *probes, VkCommandBuffer commands, spc_error *error);
 

@@ -19,15 +19,23 @@ static VkResult allocate_own(const spc_vk *vk, const VkMemoryRequirements *needs
   return result;
 }
 
+/// The host is not told buffers from images, so each is padded until it can lie beside either.
+static VkResult allocate_from_host(const spc_vk *vk, VkMemoryRequirements needs, VkMemoryPropertyFlags flags,
+                                   spc_vk_memory *memory) {
+  const VkDeviceSize page = vk->properties.limits.bufferImageGranularity;
+  needs.alignment = spci_align(needs.alignment, page);
+  needs.size = spci_align(needs.size, page);
+  return vk->desc.device_allocator.allocate(vk->desc.device_allocator.user, &needs, flags, memory);
+}
+
 static spc_result allocate(const spc_vk *vk, const VkMemoryRequirements *needs, spci_place place, const char *name,
                            spc_vk_memory *memory, spc_error *error) {
   const VkMemoryPropertyFlags mapped = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   const VkMemoryPropertyFlags flags =
       (place != SPCI_ON_DEVICE ? mapped : 0) | (place != SPCI_ON_HOST ? VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT : 0);
-  const spc_vk_allocator *host = &vk->desc.device_allocator;
   spc_vk_memory made = {0};
-  const VkResult result =
-      host->allocate ? host->allocate(host->user, needs, flags, &made) : allocate_own(vk, needs, flags, &made);
+  const VkResult result = vk->desc.device_allocator.allocate ? allocate_from_host(vk, *needs, flags, &made)
+                                                             : allocate_own(vk, needs, flags, &made);
   if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY) {
     return spci_fail(error, SPC_ERROR_DEVICE_MEMORY, "out of device memory for %.1f MiB of %s",
                      (double)needs->size / (1 << 20), name);

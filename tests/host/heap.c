@@ -28,6 +28,7 @@ static VkResult allocate(void *user, const VkMemoryRequirements *needs, VkMemory
   heap->bytes += *size = needs->size;
   heap->live++;
   heap->made++;
+  heap->offsets |= needs->size | needs->alignment;
   return VK_SUCCESS;
 }
 

@@ -11,6 +11,7 @@ typedef struct host_heap {
   uint64_t bytes;
   uint32_t live;
   uint32_t made;
+  uint64_t offsets;  ///< every size and alignment asked for, ORed
 } host_heap;
 
 /// Gives out memory at offsets that are not 0.

@@ -38,6 +38,7 @@ static void sky_shows_until_the_probe_is_ready(void **state) {
   assert_true(coverage == 1);
   strike(&h);
   assert_int_equal(heap.live, 0);
+  assert_int_equal(heap.offsets % device.properties.limits.bufferImageGranularity, 0);
 }
 
 /// Every gaze at a room must show one colour, with or without blue.

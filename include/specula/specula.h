@@ -160,6 +160,10 @@ SPC_DEFAULTS(spc_pool_desc, spc_default_pool_desc, spc_init_pool_desc);
 /// Pools are numbered from 0 in the order added, up to SPC_MAX_POOLS. `pool` may be null.
 SPC_API spc_result spc_add_pool(spc_set *set, const spc_pool_desc *desc, uint32_t *pool, spc_error *error);
 
+/// Removes the last pool, which must have no probes: at a change of level, or when the device has no
+/// memory for it.
+SPC_API spc_result spc_remove_pool(spc_set *set, uint32_t pool, spc_error *error);
+
 /// Changes a live pool's face size and recaptures its probes. Until then each shows its old cube,
 /// resampled. `mips` and `distance_size` are as in spc_pool_desc.
 SPC_API spc_result spc_resize_pool(spc_set *set, uint32_t pool, uint32_t face_size, uint32_t mips,

@@ -19,6 +19,9 @@ bool spci_pool_is_baked(const spc_set *set, uint32_t pool);
 /// the host's call, so storage is out of date until the back end has rebuilt it.
 uint32_t spci_pool_generation(const spc_set *set, uint32_t pool);
 
+/// Whether two pools' parts have the same formats and sizes.
+bool spci_same_parts(const spc_cube a[SPC_PART_COUNT], const spc_cube b[SPC_PART_COUNT]);
+
 /// Holds every pool, present and future, to the cubes that one array can have on the device.
 void spci_limit_cubes(spc_set *set, uint32_t max_cubes);
 

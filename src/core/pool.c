@@ -10,6 +10,8 @@
 
 static uint32_t least(uint64_t a, uint64_t b) { return (uint32_t)(a < b ? a : b); }
 
+static uint32_t next_generation(spc_set *set) { return set->last_generation = set->last_generation % UINT32_MAX + 1; }
+
 void spc_init_pool_desc(spc_pool_desc *desc, size_t size) {
   static const spc_pool_desc defaults = {.size = sizeof defaults,
                                          .format = SPC_FORMAT_RGBA16F,
@@ -69,7 +71,7 @@ static bool allocate_pool(const spc_set *set, spci_pool *pool) {
 
 spc_result spc_add_pool(spc_set *set, const spc_pool_desc *desc, uint32_t *pool, spc_error *error) {
   SPCI_REQUIRE(set, "set is null");
-  spci_pool made = {.desc = spc_default_pool_desc(), .generation = 1};
+  spci_pool made = {.desc = spc_default_pool_desc()};
   SPCI_TRY(spci_read_desc(&made.desc, desc, "spc_pool_desc", error));
   SPCI_TRY(shape_pool(&made.desc, made.parts, error));
   if (set->pool_count == SPC_MAX_POOLS) {
@@ -86,7 +88,20 @@ spc_result spc_add_pool(spc_set *set, const spc_pool_desc *desc, uint32_t *pool,
     return spci_fail(error, SPC_ERROR_HOST_MEMORY, "no memory for a pool with max_resident %u", made.max_resident);
   }
   if (pool) *pool = set->pool_count;
+  made.generation = next_generation(set);
   set->pools[set->pool_count++] = made;
+  return SPC_OK;
+}
+
+spc_result spc_remove_pool(spc_set *set, uint32_t pool, spc_error *error) {
+  SPCI_TRY(spci_check_pool(set, pool, error));
+  SPCI_REQUIRE(pool + 1 == set->pool_count, "pool is %u; only the last, %u, can be removed", pool, set->pool_count - 1);
+  for (uint32_t probe = 0; probe < set->probe_count; probe++) {
+    SPCI_REQUIRE(!set->probes[probe].exists || set->probes[probe].desc.pool != pool,
+                 "probe %u is in pool %u; remove its probes first", probe, pool);
+  }
+  spci_release(&set->desc.allocator, set->pools[pool].horizons);
+  set->pool_count--;
   return SPC_OK;
 }
 
@@ -99,6 +114,22 @@ static void move_into_range(spci_pool *pool, spci_cube *cube) {
   cube->index = vacant;
 }
 
+// Undoes an earlier repack that the back end has not followed, so that its arrays may still do.
+static void return_to_sources(spc_set *set, spci_pool *pool) {
+  for (uint32_t i = 0; i < set->slot_count; i++) {
+    spci_slot *slot = set->order[i].slot;
+    if (slot->pool != pool || !spci_has(&slot->shown)) continue;
+    spci_storage *held = &pool->storage[slot->shown.index];
+    slot->shown.index = held->source;
+    *held = (spci_storage){SPCI_NO_CUBE, false};
+  }
+  for (uint32_t i = 0; i < set->slot_count; i++) {
+    const spci_slot *slot = set->order[i].slot;
+    if (slot->pool == pool && spci_has(&slot->shown))
+      pool->storage[slot->shown.index] = (spci_storage){slot->shown.index, true};
+  }
+}
+
 // Leaves only shown cubes, as many as now fit, for the back end to carry into its new arrays.
 static void repack(spc_set *set, spci_pool *pool) {
   spci_shed_slots(set, pool);
@@ -107,14 +138,16 @@ static void repack(spc_set *set, spci_pool *pool) {
     spci_cancel_cube(set, set->order[i].slot);
     spci_end_cross_fade(set->order[i].slot);
   }
+  return_to_sources(set, pool);
   for (uint32_t i = 0; i < set->slot_count; i++) {
     if (set->order[i].slot->pool == pool) move_into_range(pool, &set->order[i].slot->shown);
   }
-  pool->generation = pool->generation % UINT32_MAX + 1;
+  pool->generation = next_generation(set);
 }
 
-static bool same_sizes(const spc_cube *a, const spc_cube *b) {
-  return a[SPC_PART_RADIANCE].face_size == b[SPC_PART_RADIANCE].face_size &&
+bool spci_same_parts(const spc_cube a[SPC_PART_COUNT], const spc_cube b[SPC_PART_COUNT]) {
+  return a[SPC_PART_RADIANCE].format == b[SPC_PART_RADIANCE].format &&
+         a[SPC_PART_RADIANCE].face_size == b[SPC_PART_RADIANCE].face_size &&
          a[SPC_PART_RADIANCE].mips == b[SPC_PART_RADIANCE].mips &&
          a[SPC_PART_DISTANCE].face_size == b[SPC_PART_DISTANCE].face_size;
 }
@@ -130,7 +163,7 @@ spc_result spc_resize_pool(spc_set *set, uint32_t pool, uint32_t face_size, uint
   desc.distance_size = distance_size;
   spc_cube parts[SPC_PART_COUNT];
   SPCI_TRY(shape_pool(&desc, parts, error));
-  if (same_sizes(parts, resized->parts)) return SPC_OK;
+  if (spci_same_parts(parts, resized->parts)) return SPC_OK;
 
   resized->desc = desc;
   memcpy(resized->parts, parts, sizeof parts);

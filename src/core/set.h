@@ -115,7 +115,8 @@ struct spc_set {
 
   spci_pool pools[SPC_MAX_POOLS];
   uint32_t pool_count;
-  uint32_t max_cubes;  ///< in one of the device's arrays
+  uint32_t last_generation;  ///< of any pool
+  uint32_t max_cubes;        ///< in one of the device's arrays
 
   uint64_t frame;  ///< 1 in the first
   spci_vec eyes[SPC_MAX_EYES];

@@ -68,16 +68,27 @@ static spc_result rebuild_pool(spc_vk_probes *probes, VkCommandBuffer commands, 
   }
   retire(probes, (spci_retiree *)old);
   probes->pools[pool] = fresh;
-  spci_pool_rebuilt(probes->desc.set, pool, true);
+  return SPC_OK;
+}
+
+/// Going back on a resize that failed must need no memory, so storage that still fits is kept.
+static spc_result follow_pool(spc_vk_probes *probes, VkCommandBuffer commands, uint32_t pool, spc_error *error) {
+  spc_set *set = probes->desc.set;
+  const spci_storage *storage = probes->pools[pool];
+  if (storage && storage->generation == spci_pool_generation(set, pool)) return SPC_OK;
+  if (!storage || !spci_storage_fits(set, pool, storage)) SPCI_TRY(rebuild_pool(probes, commands, pool, error));
+  probes->pools[pool]->generation = spci_pool_generation(set, pool);
+  spci_pool_rebuilt(set, pool, true);
   return SPC_OK;
 }
 
 static spc_result follow_set(spc_vk_probes *probes, VkCommandBuffer commands, spc_error *error) {
   const spc_set *set = probes->desc.set;
-  for (uint32_t pool = 0; pool < spci_pool_count(set); pool++) {
-    if (probes->pools[pool] && probes->pools[pool]->generation == spci_pool_generation(set, pool)) continue;
-    SPCI_TRY(rebuild_pool(probes, commands, pool, error));
+  for (uint32_t removed = spci_pool_count(set); removed < SPC_MAX_POOLS; removed++) {
+    retire(probes, (spci_retiree *)probes->pools[removed]);
+    probes->pools[removed] = NULL;
   }
+  for (uint32_t pool = 0; pool < spci_pool_count(set); pool++) SPCI_TRY(follow_pool(probes, commands, pool, error));
   if (probes->tables && probes->tables->capacity >= spc_table_capacity(set)) return SPC_OK;
   spci_tables *tables;
   SPCI_TRY(spci_create_tables(probes, &tables, error));

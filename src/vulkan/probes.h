@@ -76,6 +76,10 @@ spc_result spci_enter(spc_vk_probes *probes, VkCommandBuffer commands, spc_error
 // storage.c
 
 spc_result spci_create_storage(const spc_vk_probes *probes, uint32_t pool, spci_storage **storage, spc_error *error);
+
+/// Whether the pool has the storage's shapes again, with every cube where it was.
+bool spci_storage_fits(const spc_set *set, uint32_t pool, const spci_storage *storage);
+
 void spci_open_storage(const spc_vk *vk, VkCommandBuffer commands, spci_storage *storage);
 
 // views.c

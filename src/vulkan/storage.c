@@ -80,11 +80,22 @@ spc_result spci_create_storage(const spc_vk_probes *probes, uint32_t pool, spci_
   spci_storage *made = *storage = spci_vk_allocate(probes->vk, sizeof *made);
   if (!made) return spci_fail(error, SPC_ERROR_HOST_MEMORY, "out of host memory for pool %u", pool);
   made->retiree.destroy = destroy_storage;
-  made->generation = spci_pool_generation(probes->desc.set, pool);
   made->info.size = sizeof made->info;
   const spc_result result = create_objects(probes, pool, made, error);
   if (result != SPC_OK) destroy_storage(probes->vk, made);
   return result;
+}
+
+bool spci_storage_fits(const spc_set *set, uint32_t pool, const spci_storage *storage) {
+  spc_pool_info info = {.size = sizeof info};
+  if (spc_get_pool(set, pool, &info, NULL) != SPC_OK || info.cubes != storage->info.cubes) return false;
+  if (spci_pool_is_baked(set, pool) != !storage->filter || !spci_same_parts(info.parts, storage->info.parts))
+    return false;
+  for (uint32_t cube = 0; cube < info.cubes; cube++) {
+    const uint32_t source = spci_resample_source(set, pool, cube);
+    if (source != SPCI_NO_CUBE && source != cube) return false;
+  }
+  return true;
 }
 
 void spci_open_storage(const spc_vk *vk, VkCommandBuffer commands, spci_storage *storage) {

@@ -11,7 +11,7 @@ static VkResult allocate(void *user, const VkMemoryRequirements *needs, VkMemory
   const uint32_t count = heap->g->memory.memoryTypeCount;
   uint32_t type = 0;
   while (type < count && !(needs->memoryTypeBits >> type & 1 && (types[type].propertyFlags & flags) == flags)) type++;
-  if (type == count || (heap->split && (flags & both) == both)) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  if (heap->full || type == count || (heap->split && (flags & both) == both)) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
 
   const VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                      .allocationSize = needs->alignment + needs->size,

@@ -8,6 +8,7 @@ typedef struct host_heap {
   const gpu *g;
   bool poison;  ///< fills what it can map with ones, which are NaN in every float format
   bool split;   ///< has no memory that is both local to the device and mapped
+  bool full;    ///< refuses everything
   uint64_t bytes;
   uint32_t live;
   uint32_t made;

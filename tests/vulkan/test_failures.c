@@ -120,10 +120,42 @@ static void bad_descriptors_are_named(void **state) {
   spc_destroy_set(desc.set);
 }
 
+static void with_no_memory_left_a_change_of_pools_can_be_undone(void **state) {
+  (void)state;
+  const host_solid rooms[] = {room_at(0, 1, 2, 3), room_at(10, 2, 2, 2), room_at(20, 3, 3, 3), room_at(30, 3, 2, 1)};
+  host_heap heap = {0};
+  host h = {.vk = make_vk(&heap), .scene = {.solids = rooms, .count = 4}};
+  spc_set *set = make_set(1, 0);
+  spc_pool_desc pool = spc_default_pool_desc();
+  pool.face_size = SIZE;
+  pool.spares = 1;
+  pool.max_bytes = 800000;  // two cubes at twice the size, so the last room's has to move
+  OK(spc_add_pool(set, &pool, NULL, &error));
+  for (int i = 0; i < 4; i++) add_probe(set, probe_at(10.0 * i));
+  MUST(host_open(&h, &device, set, &why));
+  MUST(host_settle(&h, &why));
+  h.frame.eyes[0][0] = 30;
+  MUST(host_frame(&h, &why));
+
+  heap.full = true;
+  OK(spc_resize_pool(set, 0, 2 * SIZE, 0, 0, &error));
+  assert_false(host_frame(&h, &why));
+  OK(spc_resize_pool(set, 0, SIZE, 0, 0, &error));
+  assert_colour(look(&h, 30).specular, 3, 2, 1, 0.01);
+  MUST(host_add_black_pool(set, 4, &why));
+  assert_false(host_frame(&h, &why));
+  OK(spc_remove_pool(set, 1, &error));
+  MUST(host_settle(&h, &why));
+  assert_colour(look(&h, 0).specular, 1, 2, 3, 0.01);
+  strike(&h);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(each_allocation_fails_in_turn), cmocka_unit_test(a_lost_device_is_an_error),
-      cmocka_unit_test(a_failed_resize_loses_nothing), cmocka_unit_test(what_the_device_lacks_is_named),
-      cmocka_unit_test(bad_descriptors_are_named)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(each_allocation_fails_in_turn),
+                                     cmocka_unit_test(a_lost_device_is_an_error),
+                                     cmocka_unit_test(a_failed_resize_loses_nothing),
+                                     cmocka_unit_test(what_the_device_lacks_is_named),
+                                     cmocka_unit_test(bad_descriptors_are_named),
+                                     cmocka_unit_test(with_no_memory_left_a_change_of_pools_can_be_undone)};
   return cmocka_run_group_tests(tests, open_device, close_device);
 }

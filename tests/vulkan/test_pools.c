@@ -1,4 +1,5 @@
 // Baking, loading, mixing and resizing pools.
+#include "host/clusters.h"
 #include "vulkan/stage.h"
 
 static const host_solid furnished[] = {{.extent = {3, 2, 4}, .emission = {0.5f, 0.25f, 1}},
@@ -241,11 +242,39 @@ static void a_pool_is_held_to_the_layers_that_the_device_has(void **state) {
   strike(&h);
 }
 
+static void a_removed_pool_frees_its_memory_and_its_number(void **state) {
+  (void)state;
+  const host_solid room = room_at(0, 3, 2, 1);
+  host_heap heap = {0};
+  host h = {.vk = make_vk(&heap), .scene = {.solids = &room, .count = 1}};
+  spc_set *set = make_set(1, 0);
+  MUST(host_add_black_pool(set, 1, &why));
+  MUST(host_open(&h, &device, set, &why));
+  MUST(host_frame(&h, &why));
+  OK(spc_remove_pool(set, 0, &error));
+  assert_int_equal(add_live_pool(set, 1, 1), 0);
+  const spc_probe_id id = add_probe(set, probe_at(0));
+  MUST(host_settle(&h, &why));
+  assert_colour(look(&h, 0).specular, 3, 2, 1, 0.01);
+
+  REFUSED(spc_remove_pool(set, 0, &error), SPC_ERROR_ARGUMENT, "remove its probes");
+  OK(spc_remove_probe(set, id, &error));
+  add_live_pool(set, 1, 1);
+  REFUSED(spc_remove_pool(set, 0, &error), SPC_ERROR_ARGUMENT, "only the last");
+  OK(spc_remove_pool(set, 1, &error));
+  OK(spc_remove_pool(set, 0, &error));
+  for (int frame = 0; frame < 3; frame++) MUST(host_frame(&h, &why));
+  assert_true(look(&h, 0).specular[3] == 0);
+  assert_int_equal(heap.live, 3);  // tables, clusters and the placeholder
+  strike(&h);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(bake_exit_load),
                                      cmocka_unit_test(every_format_mixes_with_live_probes),
                                      cmocka_unit_test(loads_past_the_limit_wait_for_the_next_frame),
                                      cmocka_unit_test(a_resized_pool_shows_its_old_cubes_until_recaptured),
-                                     cmocka_unit_test(a_pool_is_held_to_the_layers_that_the_device_has)};
+                                     cmocka_unit_test(a_pool_is_held_to_the_layers_that_the_device_has),
+                                     cmocka_unit_test(a_removed_pool_frees_its_memory_and_its_number)};
   return cmocka_run_group_tests(tests, open_device, close_device);
 }

@@ -61,7 +61,7 @@ typedef struct spc_vk_probes spc_vk_probes;
 
 typedef struct spc_vk_probes_desc {
   uint32_t size;
-  spc_set *set;  ///< with its pools added; must outlive this
+  spc_set *set;  ///< must outlive this, and have no other spc_vk_probes
   /// When frame n begins, the GPU must have finished frame n - frames_in_flight. Default 2.
   uint32_t frames_in_flight;
   uint32_t max_views;         ///< tables in a frame, cameras and faces together; default 8

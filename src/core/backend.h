@@ -10,6 +10,10 @@
 
 const spc_allocator *spci_set_allocator(const spc_set *set);
 
+/// A set's cubes are in one back end. These say whether it has one.
+bool spci_has_backend(const spc_set *set);
+void spci_set_has_backend(spc_set *set, bool has);
+
 // Storage. spc_get_pool gives a pool's shapes and its number of cubes.
 
 uint32_t spci_pool_count(const spc_set *set);

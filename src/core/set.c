@@ -50,6 +50,9 @@ void spc_destroy_set(spc_set *set) {
 
 const spc_allocator *spci_set_allocator(const spc_set *set) { return &set->desc.allocator; }
 
+bool spci_has_backend(const spc_set *set) { return set->has_backend; }
+void spci_set_has_backend(spc_set *set, bool has) { set->has_backend = has; }
+
 spc_result spci_check_id(const spc_set *set, spc_probe_id id, spc_error *error) {
   SPCI_REQUIRE(set, "set is null");
   if (id.index < set->probe_count && set->probes[id.index].exists &&

@@ -113,6 +113,7 @@ struct spc_set {
   uint32_t probe_count;  ///< ever used, so some may be free
   uint32_t free_probe;
 
+  bool has_backend;
   spci_pool pools[SPC_MAX_POOLS];
   uint32_t pool_count;
   uint32_t last_generation;  ///< of any pool

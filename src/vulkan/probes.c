@@ -19,6 +19,7 @@ void spc_vk_init_probes_desc(spc_vk_probes_desc *desc, size_t size) {
 
 static spc_result check_desc(const spc_vk_probes_desc *desc, spc_error *error) {
   SPCI_REQUIRE(desc->set, "spc_vk_probes_desc.set is null");
+  SPCI_REQUIRE(!spci_has_backend(desc->set), "the set already has an spc_vk_probes; destroy that first");
   const struct {
     const char *name;
     uint32_t value, least, most;
@@ -168,6 +169,7 @@ spc_result spc_vk_create_probes(spc_vk *vk, const spc_vk_probes_desc *desc, spc_
     return result;
   }
   spci_forget_cubes(ours.set);
+  spci_set_has_backend(ours.set, true);
   *probes = made;
   return SPC_OK;
 }
@@ -175,6 +177,7 @@ spc_result spc_vk_create_probes(spc_vk *vk, const spc_vk_probes_desc *desc, spc_
 void spc_vk_destroy_probes(spc_vk_probes *probes) {
   if (!probes) return;
   spci_forget_cubes(probes->desc.set);
+  spci_set_has_backend(probes->desc.set, false);
   destroy_objects(probes);
 }
 

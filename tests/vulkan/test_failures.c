@@ -117,6 +117,14 @@ static void bad_descriptors_are_named(void **state) {
   assert_int_equal(spc_vk_create_probes(device.specula, &desc, &probes, NULL), SPC_ERROR_ARGUMENT);
   assert_null(probes);
   REFUSED(spc_vk_update(probes, device.commands, &error), SPC_ERROR_ARGUMENT, "null");
+
+  desc = small_desc(desc.set);
+  for (int life = 0; life < 2; life++) {
+    spc_vk_probes *second;
+    OK(spc_vk_create_probes(device.specula, &desc, &probes, &error));
+    REFUSED(spc_vk_create_probes(device.specula, &desc, &second, &error), SPC_ERROR_ARGUMENT, "already");
+    spc_vk_destroy_probes(probes);
+  }
   spc_destroy_set(desc.set);
 }
 

@@ -88,7 +88,7 @@ vec3 spc_hit_radiance(SpcRay ray, SpcMix rest, vec3 normal, inout SpcHit hit, fl
     SpcProbe probe = spc_probe(first);
     vec3 at = first == finder.record ? found_at : position - probe.capture;
     // At the foot of a wall, the texels of the ray's own surface must stay out of the sample.
-    at += normal * max(1.5 * spc_major(at) / SPC_HEADER.pools[probe.pool].w - height, 0.0);
+    at += normal * max(2.0 * spc_major(at) / SPC_HEADER.pools[probe.pool].w - height, 0.0);
     float seen = max(spc_seen_roughness(roughness, hit.distance, length(at)), hit.end == SPC_END_UNSEEN ? 0.2 : 0.0);
     sum += share * spc_stored_light(probe, false, spc_turn(probe, at), seen);
     first = second;

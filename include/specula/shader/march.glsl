@@ -24,11 +24,10 @@ bool spc_steeper(SpcProbe probe, vec2 spread, float slope) {
 // A distance with room for its rounding, so that a ray does not meet the surface that it starts on.
 float spc_with_slack(float distance) { return 1.0015 * distance + 1.5 / 65535.0; }
 
-// How far a probe saw, as far as a ray is concerned. `share` places a surface between its nearest
-// texel (0) and its farthest (1). A silhouette counts at its near side, so that no thin thing is
-// stepped over; another probe may know better.
-float spc_reach(SpcProbe probe, vec2 spread, float share) {
-  return spc_with_slack(spc_steeper(probe, spread, SPC_EDGE_SLOPE) ? spread.x : mix(spread.x, spread.y, share));
+// How far a probe saw, as far as a point is concerned: to a surface's farthest texel, so that the
+// point gets the benefit of the doubt, but only to the near side of a silhouette.
+float spc_reach(SpcProbe probe, vec2 spread) {
+  return spc_with_slack(spc_steeper(probe, spread, SPC_EDGE_SLOPE) ? spread.x : spread.y);
 }
 
 // Two places on a line: one in view and one hidden, with the texels at the second.
@@ -97,9 +96,15 @@ bool spc_march(SpcProbe probe, SpcLine beam, float s, inout uint steps, out SpcB
     edge = spc_bounds(probe, at + 0.45 * stride * beam.along, level).x;
 
     float radius2 = beam.miss2 + next * next;
-    // Until it is clear of the surface that it starts on, the ray gets the benefit of the doubt.
-    float reach = spc_reach(probe, bracket.spread, bracket.seen > beam.start ? 0.1 : 1.0);
-    reach = bracket.plain || next < own_surface ? spc_with_slack(bracket.spread.y) : reach;
+    float reach = spc_with_slack(bracket.spread.y);
+    bool within = radius2 > bracket.spread.x * bracket.spread.x && radius2 < reach * reach;
+    SPC_BRANCH if (within && !bracket.plain && next > own_surface) {
+      // By an edge, filtering decides. It shaves corners and thin things, so it is leaned against,
+      // though not before the ray is clear of the surface that it starts on.
+      float filtered = spc_distance(probe, at);
+      bool near_side = spc_steeper(probe, bracket.spread, SPC_EDGE_SLOPE) && filtered < mix(bracket.spread.x, reach, 0.85);
+      reach = spc_with_slack(mix(filtered, bracket.spread.x, near_side ? 1.0 : bracket.seen > beam.start ? 0.7 : 0.0));
+    }
     hidden = radius2 > reach * reach;
     bracket.seen = radius2 < bracket.spread.x * bracket.spread.x ? next : bracket.seen;
     going = !hidden && next < end && next > s;

@@ -79,14 +79,14 @@ bool spc_came_through(SpcRay ray, SpcProbe probe, float from, inout float to) {
   for (int i = 0; i < 4; i++) {
     float s = 0.5 * (hidden + seen);
     vec2 found = spc_spread(probe, spc_point(beam, s));
-    bool in_view = spc_radius(beam, s) < spc_reach(probe, found, 1.0);
+    bool in_view = spc_radius(beam, s) < spc_reach(probe, found);
     seen = in_view ? s : seen;
     hidden = in_view ? hidden : s;
     spread = in_view ? spread : found;
   }
   float radius = spc_radius(beam, hidden);
   bool own_surface = hidden - beam.start < 3.0 * spc_texel(probe) * radius;
-  bool through = !own_surface && !spc_steeper(probe, spread, SPC_FACING_SLOPE) && radius < spread.y + 2.0 * (seen - hidden);
+  bool through = !own_surface && !spc_steeper(probe, spread, SPC_EDGE_SLOPE) && radius < spread.y + 2.0 * (seen - hidden);
   to = through ? (seen - beam.start) * probe.range : to;
   return through;
 }
@@ -98,6 +98,8 @@ void spc_cross_unseen(SpcRay ray, inout SpcPath path, inout uint steps) {
   SpcLine beam = spc_line(keeper, ray.origin, ray.direction);
   float share = 2.0 * spc_texel(keeper);
   float from = path.lost, t = from, past = 0.0;
+  float least_depth = 3e38, least_t = t;
+  uint least_record = keeper.record;
   uint outside = 0u;  // steps taken outside the envelope
   while (path.place == uint(SPC_CANDIDATES) && path.end < SPC_END_BEHIND && outside < 9u && steps + 3u <= SPC_HEADER.max_steps) {
     float stride = share * spc_radius(beam, beam.start + t / keeper.range) * keeper.range;
@@ -113,9 +115,17 @@ void spc_cross_unseen(SpcRay ray, inout SpcPath path, inout uint steps) {
     outside += past > 0.0 ? 1u : 0u;
     SpcWitness witness = spc_find_witness(ray, outside == 0u ? SPC_ALL_PLACES : SPC_COVERING_PLACES, t);
     path.place = witness.place;
-    if (witness.place == uint(SPC_CANDIDATES) && witness.depth < stride && from > stride && path.end < SPC_END_BEHIND) {
-      spc_end_at(path, SPC_END_BEHIND, witness.closest, t - witness.depth);
+    if (witness.place == uint(SPC_CANDIDATES) && witness.depth < least_depth && from > stride) {
+      least_depth = witness.depth;
+      least_t = t;
+      least_record = witness.closest;
+      if (least_depth < stride) spc_end_at(path, SPC_END_BEHIND, least_record, t);
     }
+  }
+  // Things are about as deep as they are wide, so a long way behind one is a way through it.
+  if (path.place != uint(SPC_CANDIDATES) && least_depth < 0.45 * (t - path.lost)) {
+    spc_end_at(path, SPC_END_BEHIND, least_record, least_t);
+    path.place = uint(SPC_CANDIDATES);
   }
   path.going = path.place != uint(SPC_CANDIDATES);
   if (path.going) {

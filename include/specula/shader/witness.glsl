@@ -52,7 +52,7 @@ SpcWitness spc_find_witness(SpcRay ray, uint places, float t) {
       vec2 spread = spc_spread(probe, at);
       // A neighbour may stand behind a thin wall, so it gets no benefit of the doubt.
       // A ray may start in a corner, which the texels round off.
-      float reach = t > 0.0 ? spc_reach(probe, spread, 1.0) : spread.y * (1.0 + spc_texel(probe));
+      float reach = t > 0.0 ? spc_reach(probe, spread) : spread.y * (1.0 + spc_texel(probe));
       float depth = (length(at) - (place < 4u ? reach : spread.x)) * probe.range;
       witness.place = depth < 0.0 ? place : witness.place;
       places = depth < 0.0 ? 0u : places;

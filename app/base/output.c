@@ -162,6 +162,11 @@ bool output_check(const char *path, fault *why) {
   return writable;
 }
 
+bool output_spares(const char *path, const char *input, fault *why) {
+  return !path || !file_same(path, input) ||
+         fault_set(why, "%s: it is an input, which would be lost; choose another name", path);
+}
+
 static bool replace_file(const char *staged, const char *target) {
   struct stat earlier;
   if (!stat(target, &earlier)) chmod(staged, earlier.st_mode & 0777);

@@ -19,6 +19,9 @@ void output_guard(void);
 /// Says whether a file could be written at `path`, so that long work can fail before it starts.
 bool output_check(const char *path, fault *why);
 
+/// Fails if writing `path`, which may be null, would replace `input`.
+bool output_spares(const char *path, const char *input, fault *why);
+
 /// Writes a whole file.
 bool output_write(const char *path, const void *data, size_t size, fault *why);
 

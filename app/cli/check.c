@@ -76,6 +76,7 @@ bool verb_check(cli_call *call, fault *why) {
   if (request.output && !output_check(request.output, why)) return false;
   // Bounces change colours, which only the report shows.
   if (!request.output) request.staging.capture.bounces = 1;
+  request.staging.scene.output = request.output;
   stage opened;
   bool ok = stage_open(call, &request.staging, &opened, why) && check_stage(&opened, &request, call->operands[0], why);
   stage_close(&opened);

@@ -65,6 +65,7 @@ bool verb_render(cli_call *call, fault *why) {
       !output_check(output, why)) {
     return false;
   }
+  options.scene.output = output;
   stage set;
   render_view view;
   float_image picture = {0};

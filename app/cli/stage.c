@@ -6,7 +6,9 @@
 
 #include "bake/index.h"
 #include "base/file.h"
+#include "base/output.h"
 #include "image/environment.h"
+#include "image/face_files.h"
 #include "scene/demo.h"
 #include "survey/place.h"
 
@@ -74,6 +76,28 @@ static bool read_probes(const stage_options *options, probe_list *probes, fault 
                           : probe_list_read(options->probes, probes, why);
 }
 
+static bool spare_within(const char *output, const char *folder, const char *name, fault *why) {
+  char path[PATH_MAX];
+  return !*name || (file_join(path, folder, name, why) && output_spares(output, path, why));
+}
+
+static bool spare_probes(const stage_options *options, const probe_list *probes, fault *why) {
+  const char *output = options->scene.output;
+  if (!output || is_auto(options) || is_none(options)) return true;
+  if (!is_bake(options)) return output_spares(output, options->probes, why);
+  for (uint32_t i = 0; i < probes->count * SPC_PART_COUNT; i++) {
+    const probe_file *file = &probes->entries[i / SPC_PART_COUNT].files[i % SPC_PART_COUNT];
+    if (!spare_within(output, options->probes, file->name, why)) return false;
+  }
+  return spare_within(output, options->probes, BAKE_INDEX, why);
+}
+
+static bool spare_sky(const stage_options *options, const render_sky *sky, fault *why) {
+  const char *output = options->scene.output;
+  if (!output || sky->kind != RENDER_SKY_CUBE) return true;
+  return output_spares(output, face_files_include(options->sky, output) ? output : options->sky, why);
+}
+
 static bool complete_probes(const stage_options *options, stage *opened, fault *why) {
   const scene *level = &opened->level;
   if (is_auto(options)) {
@@ -101,7 +125,8 @@ bool stage_open(cli_call *call, const stage_options *options, stage *opened, fau
   device.device = options->device;
   render_sky sky = {0};
   const bool open = check_mips(call, &options->capture, why) && choose_sky(call, options->sky, &sky, why) &&
-                    read_probes(options, &opened->probes, why) && load_level(call, options, &opened->level, why) &&
+                    spare_sky(options, &sky, why) && read_probes(options, &opened->probes, why) &&
+                    spare_probes(options, &opened->probes, why) && load_level(call, options, &opened->level, why) &&
                     gpu_open(opened->device, &device, why) && load_sky(options->sky, opened->device, &sky, why) &&
                     complete_probes(options, opened, why) &&
                     render_create(opened->device, &opened->level, &sky, &opened->renderer, why);

@@ -7,7 +7,7 @@
 
 typedef struct stage_options {
   const char *device;
-  scene_options scene;
+  scene_options scene;  ///< its `output` may be none of the sky's or the probes' files either
   const char *sky;
   const char *probes;
   uint32_t max_probes;

@@ -1,5 +1,16 @@
 #include "scene/gltf.h"
 
+#include "base/output.h"
+
+// Also those that this run does not read.
+static bool spare_files(gltf *g, const char *array) {
+  for (uint32_t i = 0; i < gltf_count(g, array); i++) {
+    const char *uri = json_string_value(json_object_get(gltf_item(g, array, i), "uri"));
+    if (uri && !uri_spared(g->path, uri, g->options.output, g->f.why)) return false;
+  }
+  return true;
+}
+
 static bool add_nodes(gltf *g) {
   for (uint32_t i = 0; i < gltf_count(g, "nodes"); i++) {
     const gltf_node *node = &g->nodes[i];
@@ -24,8 +35,9 @@ bool scene_load(const char *path, const scene_options *options, scene *level, fa
   gltf g = {.f.why = why, .path = path, .options = options ? *options : (scene_options){0}, .level = level};
   bool scale_given = g.options.scale != 0;
   if (!scale_given) g.options.scale = 1;
-  if (!file_map(path, &g.file, why)) return false;
-  bool loaded = gltf_open(&g) && gltf_walk_nodes(&g) && gltf_check_size(&g) && add_nodes(&g) && gltf_load_images(&g);
+  if (!output_spares(g.options.output, path, why) || !file_map(path, &g.file, why)) return false;
+  bool loaded = gltf_open(&g) && spare_files(&g, "buffers") && spare_files(&g, "images") && gltf_walk_nodes(&g) &&
+                gltf_check_size(&g) && add_nodes(&g) && gltf_load_images(&g);
   if (loaded) {
     gltf_scale_lights(&g);
     warn(&g, scale_given);

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/output.h"
+
 static bool load_data(const char *uri, held_bytes *held, fault *why) {
   static const char marker[] = ";base64,";
   const char *text = strstr(uri, marker);
@@ -51,6 +53,11 @@ bool uri_load(const char *scene_path, const char *uri, held_bytes *held, fault *
   bool loaded = strncasecmp(uri, "data:", 5) == 0 ? load_data(uri, held, why) : load_file(scene_path, uri, held, why);
   if (!loaded) held_bytes_free(held);
   return loaded;
+}
+
+bool uri_spared(const char *scene_path, const char *uri, const char *output, fault *why) {
+  char path[PATH_MAX];
+  return !resolve(scene_path, uri, path, why) || output_spares(output, path, why);
 }
 
 void held_bytes_free(held_bytes *held) {

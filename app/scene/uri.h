@@ -12,6 +12,10 @@ typedef struct held_bytes {
 } held_bytes;
 
 bool uri_load(const char *scene_path, const char *uri, held_bytes *held, fault *why);
+
+/// Fails if writing `output`, which may be null, would replace the file that the URI names.
+bool uri_spared(const char *scene_path, const char *uri, const char *output, fault *why);
+
 void held_bytes_free(held_bytes *held);
 
 #endif

@@ -49,6 +49,25 @@ class Reading(EarlierOutput):
         self.refuse(self.render_with("--probes", "absent.json"), "absent.json", "No such file")
         self.refuse(self.render_with(scene="bake"), "bake", "folder")
 
+    def test_no_output_replaces_an_input(self):
+        level = levels.gltf(PAINTED_ROOM)
+        level["images"] = [{"uri": "oak%20floor.png"}]
+        levels.write_json(self.here / "room.gltf", level)
+        (self.here / "oak floor.png").write_text("a texture")
+        (self.here / "link.json").symlink_to("room.gltf")
+        cube = next((self.here / "bake").glob("*.radiance.*"))
+        for arguments in (
+            self.render_with("--sky", "./out.exr"),
+            self.render_with("-o", "oak floor.png"),
+            ["place", "room.gltf", "-o", "room.gltf"],
+            ["place", "room.gltf", "-o", "link.json"],
+            ["check", "room.gltf", "--probes", "room.json", "-o", "room.json"],
+            ["check", "room.gltf", "--probes", "bake", "-o", "bake/probes.json"],
+            ["check", "room.gltf", "--probes", "bake", "-o", cube],
+        ):
+            with self.subTest(arguments):
+                self.refuse(arguments, "is an input")
+
     def test_scenes_cut_short(self):
         (self.here / "room.glb").write_bytes(glb(levels.gltf(PAINTED_ROOM)))
         (self.here / "empty.glb").touch()

@@ -31,7 +31,7 @@ void lens_span(const aabb *box, const double origin[3], const double axis[3], do
 }
 
 lens lens_from_camera(const scene_camera *camera, double aspect, const scene *level) {
-  lens l = {.near = lens_near(level), .orthographic = camera->fov == 0};
+  lens l = {.near = fmax(lens_near(level), camera->near), .orthographic = camera->fov == 0};
   memcpy(l.eye, camera->position, sizeof l.eye);
   lens_axes(camera->forward, camera->up, l.axes);
   l.half[1] = l.orthographic ? camera->half_height : tan(camera->fov / 2);

@@ -5,6 +5,7 @@
 
 #include "scene/append.h"
 #include "scene/gltf.h"
+#include "scene/limits.h"
 #include "scene/probe_keys.h"
 
 #define EXTRAS_PREFIX "specula_"
@@ -57,9 +58,19 @@ static bool add_light(gltf *g, const gltf_node *node) {
          (APPEND(g->level->lights, g->level->light_count, &light) || fields_fail(&g->f, "out of memory"));
 }
 
-static void read_lens(gltf *g, const json_t *json, scene_camera *camera) {
+// glTF says that a node's scale does not reach its camera, but a level that was shrunk to metres by its
+// root often keeps znear in the old unit. The lesser of the two readings hides nothing by mistake.
+static double read_near(gltf *g, const json_t *lens, const gltf_node *node) {
+  double back[3] = {0, 0, 1};
+  affine_direction(&node->world, back, back);
+  double metres = fmin(sqrt(dvec_dot(back, back)), g->options.scale);
+  return fmin(fmax(field_number(&g->f, lens, "znear", 0) * metres, 0), SCENE_MAX_COORDINATE);
+}
+
+static void read_lens(gltf *g, const json_t *json, const gltf_node *node, scene_camera *camera) {
   const json_t *orthographic = field_object(&g->f, json, "orthographic");
   const json_t *perspective = field_object(&g->f, json, "perspective");
+  camera->near = read_near(g, perspective ? perspective : orthographic, node);
   if (orthographic && !perspective) {
     double half_height = fabs(field_number(&g->f, orthographic, "ymag", 0));
     if (half_height == 0) fields_fail(&g->f, "ymag is 0 or missing");
@@ -81,7 +92,7 @@ static bool add_camera(gltf *g, const gltf_node *node) {
   scene_camera camera = pose_of(node);
   copy_name(camera.name, sizeof camera.name, field_string(&g->f, node->json, "name"));
   copy_name(camera.lens_name, sizeof camera.lens_name, field_string(&g->f, json, "name"));
-  read_lens(g, json, &camera);
+  read_lens(g, json, node, &camera);
   if (!fields_within(&g->f, "camera", index, json)) return false;
   scene *level = g->level;
   if (!APPEND(level->cameras, level->camera_count, &camera)) return fields_fail(&g->f, "out of memory");

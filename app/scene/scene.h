@@ -110,6 +110,7 @@ typedef struct scene_camera {
   double up[3];        ///< unit, and square to `forward`
   double fov;          ///< vertical, in radians; 0 if the camera is orthographic
   double half_height;  ///< of an orthographic view, in metres
+  double near;         ///< metres; nothing nearer along `forward` is seen. 0 is as near as can be drawn
   double aspect;       ///< width over height, or 0 if the file gives none
 } scene_camera;
 

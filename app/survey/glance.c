@@ -29,5 +29,7 @@ void glance_camera_ray(const rays *r, const scene_camera *camera, float aspect, 
   vec3s across = along(glms_vec3_scale(up, y), glms_vec3_cross(forward, up), x * aspect);
   *eye = rays_from_world(r, camera->position);
   if (camera->fov == 0) *eye = along(*eye, across, (float)(camera->half_height / r->metre));
-  *direction = glms_vec3_normalize(along(forward, across, (float)tan(camera->fov / 2)));
+  vec3s to_unit_depth = along(forward, across, (float)tan(camera->fov / 2));
+  *eye = along(*eye, to_unit_depth, (float)(camera->near / r->metre));
+  *direction = glms_vec3_normalize(to_unit_depth);
 }

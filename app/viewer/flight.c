@@ -43,7 +43,9 @@ bool flight_advance(session *s, double seconds) {
   dvec_cross(camera->forward, camera->up, right);
   for (int i = 0; i < 3; i++) camera->position[i] += step * (ahead * camera->forward[i] + aside * right[i]);
   camera->position[1] += step * rise;
-  return ahead || aside || rise;
+  bool moved = ahead || aside || rise;
+  if (moved && camera->fov > 0) camera->near = 0;  // a cutaway suits only the place that it was set for
+  return moved;
 }
 
 uint32_t flight_pick(const session *s) {

@@ -150,6 +150,21 @@ static void glass_reflects_and_passes_the_rest(void **state) {
   assert_near(taken.rgb[1][0], 0.4 + 0.96 * 0.75, 2e-3);
 }
 
+static void a_camera_sees_nothing_before_its_near_plane(void **state) {
+  (void)state;
+  builder b = {0};
+  add_card(&b, V(0, 0, 0), 4, builder_unlit(0.25F, 0, 0));
+  add_card(&b, V(0, 1, 0), 4, builder_unlit(1, 0, 0));
+  studio s;
+  studio_build(&s, &b, studio_grey_sky(0));
+  render_view views[] = {studio_view(V(0, 3, 0), V(0, 0, 0), 30, 2), studio_view_down(V(0, 3, 0), 1, 2)};
+  for (int i = 0; i < 4; i++) {
+    views[i / 2].camera.near = i % 2 ? 2.01 : 1.99;
+    assert_near(studio_shoot(&s, &views[i / 2]).rgb[0][0], i % 2 ? 0.25 : 1, 1e-6);
+  }
+  studio_free(&s);
+}
+
 static void only_fronts_show_even_when_mirrored(void **state) {
   (void)state;
   const affine flips[] = {affine_from_parts(NULL, NULL, V(-1, 1, 1)), affine_from_parts(NULL, NULL, V(1, -1, 1))};
@@ -222,6 +237,7 @@ int main(void) {
       cmocka_unit_test(a_mask_cuts_holes),
       cmocka_unit_test(blended_layers_are_sorted),
       cmocka_unit_test(glass_reflects_and_passes_the_rest),
+      cmocka_unit_test(a_camera_sees_nothing_before_its_near_plane),
       cmocka_unit_test(only_fronts_show_even_when_mirrored),
       cmocka_unit_test(every_map_has_its_effect),
       cmocka_unit_test(a_sky_may_pass_half_floats),

@@ -156,8 +156,9 @@ static void cameras_are_found_by_either_name(void **state) {
   sample s = sample_triangle();
   sample_patch(
       &s,
-      "{'cameras': [{'name': 'wide', 'perspective': {'yfov': 1, 'aspectRatio': 2}},"
-      " {'orthographic': {'xmag': 6, 'ymag': 2}}], 'nodes': [{'name': 'plan', 'camera': 1},"
+      "{'cameras': [{'name': 'wide', 'perspective': {'yfov': 1, 'aspectRatio': 2, 'znear': 3}},"
+      " {'orthographic': {'xmag': 6, 'ymag': 2, 'znear': 8}}],"
+      " 'nodes': [{'name': 'plan', 'camera': 1, 'scale': [0.5, 0.5, 0.5]},"
       " {'name': 'door', 'camera': 0, 'translation': [1, 2, 3], 'rotation': [0, 1, 0, 1], 'scale': [5, 5, 5]}]}");
   scene level = sample_load(&s, NULL);
   scene_camera camera = scene_default_camera(&level, 1);
@@ -167,7 +168,8 @@ static void cameras_are_found_by_either_name(void **state) {
   fault why;
   assert_true(scene_find_camera(&level, "wide", &camera, &why) && camera.fov == 1 && camera.aspect == 2);
   assert_true(scene_find_camera(&level, "plan", &camera, &why) && camera.fov == 0 && camera.half_height == 2);
-  assert_true(scene_find_camera(&level, "1", &camera, &why) && camera.aspect == 3);
+  assert_true(scene_find_camera(&level, "1", &camera, &why) && camera.aspect == 3 && camera.near == 4);
+  assert_true(scene_find_camera(&level, "0", &camera, &why) && camera.near == 3);
   assert_false(scene_find_camera(&level, "roof", &camera, &why));
   assert_says(why.text, "0 \"door\", 1 \"plan\"");
   scene_free(&level);

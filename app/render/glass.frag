@@ -15,7 +15,8 @@ void main() {
   float through = transmission();
   // A blended surface's solid parts were drawn with the opaque ones.
   float alpha = material_is(MATERIAL_BLEND) ? (is_solid(base.a) ? 0.0 : min(base.a, 1.0)) : float(is_solid(base.a));
-  if (alpha <= 0.0) discard;
+  // A diagram's colours are codes and metres, which glass must not dim or tint.
+  if (alpha <= 0.0 || (frame.show >= SHOW_WEIGHTS && frame.show <= SHOW_STEPS)) discard;
 
   // Low alpha on a non-metal means clear glass, which reflects in full, until it is nearly zero.
   float present = s.lit ? mix(min(10.0 * alpha, 1.0), alpha, s.metallic) : alpha;

@@ -133,7 +133,7 @@ Shaded shade(Surface s, Ambient ambient, float body) {
   vec3 rest = s.emission + diffuse + direct_light(s, lobes);
   if (!shows_everything()) {
     if (frame.show != SHOW_REFLECTION) specular = vec3(0);
-    rest = frame.show == SHOW_REFLECTION ? vec3(0) : frame.show == SHOW_DIFFUSE ? diffuse : ambient.diagram * body;
+    rest = frame.show == SHOW_REFLECTION ? vec3(0) : frame.show == SHOW_DIFFUSE ? diffuse : ambient.diagram;
   }
   return Shaded(rest + specular * ambient.radiance, lobes.entering, vec4(ambient.radiance, ambient.distance),
                 HAS(FEATURE_SSR) ? pack_mirror(specular, s.roughness, reflected_ray(s), s.facing) : uvec4(0));

@@ -150,6 +150,26 @@ static void glass_reflects_and_passes_the_rest(void **state) {
   assert_near(taken.rgb[1][0], 0.4 + 0.96 * 0.75, 2e-3);
 }
 
+static void glass_leaves_a_diagram_alone(void **state) {
+  (void)state;
+  builder b = {0};
+  add_card(&b, V(0, 0, 0), 2, builder_metal(1, 1, 1, 0));
+  add_card(&b, V(0, 2, 0), 2, builder_unlit(1, 1, 1));
+  add_card(&b, V(-0.5, 0.5, -0.5), 0.5, builder_glass());
+  const spc_probe_desc probe = builder_box_probe(V(-2, 0, -2), V(2, 2, 2));
+  builder_probe(&b, NULL, &probe);
+  studio s;
+  studio_build(&s, &b, studio_grey_sky(0));
+  studio_capture(&s, 32, 4, 1);
+  render_view view = studio_view_down(V(0, 1.5, 0), 1, 2);
+  view.parallax = SPC_PARALLAX_SHAPE;
+  view.show = RENDER_SHOW_WEIGHTS;
+  const photo taken = studio_shoot(&s, &view);
+  assert_near(photo_peak(&taken), 1, 1e-3);
+  assert_colour(taken.rgb[0], taken.rgb[3][0], taken.rgb[3][1], taken.rgb[3][2], 1e-4);
+  studio_free(&s);
+}
+
 static void a_camera_sees_nothing_before_its_near_plane(void **state) {
   (void)state;
   builder b = {0};
@@ -237,6 +257,7 @@ int main(void) {
       cmocka_unit_test(a_mask_cuts_holes),
       cmocka_unit_test(blended_layers_are_sorted),
       cmocka_unit_test(glass_reflects_and_passes_the_rest),
+      cmocka_unit_test(glass_leaves_a_diagram_alone),
       cmocka_unit_test(a_camera_sees_nothing_before_its_near_plane),
       cmocka_unit_test(only_fronts_show_even_when_mirrored),
       cmocka_unit_test(every_map_has_its_effect),

@@ -52,7 +52,7 @@ static void quit(GLFWwindow *handle) {
 static void save(session *s) {
   fault why;
   if (editor_would_overwrite(&s->editor) && !confirmed(s, PENDING_OVERWRITE)) {
-    session_say(s, "%s holds other probes; save again to replace them", s->editor.path);
+    session_say(s, "%s holds probes that are not loaded here; save again to replace them", s->editor.path);
   } else if (editor_save(&s->editor, &why)) {
     session_say(s, "saved %u probes to %s", s->editor.list.count, s->editor.path);
   } else {

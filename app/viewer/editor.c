@@ -168,12 +168,13 @@ bool editor_undo(editor *e, fault *why) {
   return true;
 }
 
-bool editor_would_overwrite(const editor *e) { return !e->watching && access(e->path, F_OK) == 0; }
+bool editor_would_overwrite(const editor *e) { return (!e->watching || e->broken) && access(e->path, F_OK) == 0; }
 
 bool editor_save(editor *e, fault *why) {
   if (!probe_list_write(e->path, &e->list, why)) return false;
   e->unsaved = false;
   e->watching = true;
+  e->broken = false;
   editor_file_changed(e);
   return true;
 }
@@ -190,9 +191,11 @@ bool editor_file_changed(editor *e) {
 
 bool editor_reload(editor *e, fault *why) {
   probe_list next;
+  e->broken = true;
   if (!probe_list_read(e->path, &next, why)) return false;
   forget_files(&next);
   if (!commit(e, next, why)) return false;
+  e->broken = false;
   e->unsaved = false;
   return true;
 }

@@ -20,6 +20,7 @@ typedef struct editor {
   const char *path;
   bool watching;
   struct stat seen;  ///< the file, when last read or written
+  bool broken;       ///< the file holds an edit that could not be loaded
   bool unsaved;
 } editor;
 
@@ -34,7 +35,7 @@ bool editor_remove_selected(editor *e, fault *why);
 
 bool editor_undo(editor *e, fault *why);
 
-/// True if saving would replace a file that the probes did not come from.
+/// True if saving would replace a file that the probes did not come from, or an edit to it that was not loaded.
 bool editor_would_overwrite(const editor *e);
 bool editor_save(editor *e, fault *why);
 

@@ -122,6 +122,8 @@ class ViewerTest(CommandTest):
         self.await_title(" 0 of 3 probes stale")
         levels.write_probes(self.here / "room.json", [levels.room_probe(0, prioirty=1)])
         self.assertIn("keeping the last good probes", self.hear("prioirty"))
+        self.press("ctrl+s", "save again to replace")
+        self.assertIn("prioirty", (self.here / "room.json").read_text())
         self.assertEqual(len(self.save()), 3)
         self.quit()
 

@@ -152,6 +152,7 @@ static void change_view(session *s, int key) {
     session_say(s, "screen-space reflections: %s", view->ssr ? "on" : "off");
   } else if (key == GLFW_KEY_V) {
     view->show = (view->show + 1) % RENDER_SHOW_COUNT;
+    s->remeter = true;
     session_say(s, "view: %s", render_show_name(view->show));
   } else if (key == GLFW_KEY_MINUS || key == GLFW_KEY_EQUAL) {
     s->compensation += key == GLFW_KEY_EQUAL ? 0.5 : -0.5;
@@ -194,12 +195,12 @@ static int by_letter(int key) {
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mods) {
   (void)scancode;
   session *s = session_of(handle);
-  flight_key(s, key, action, mods);
+  bool flies = flight_key(s, key, action, mods);
   if (action == GLFW_RELEASE || key == GLFW_KEY_UNKNOWN || key >= GLFW_KEY_LEFT_SHIFT) return;
   pending_step before = s->pending;
-  if (action == GLFW_PRESS) press(s, by_letter(key), mods);
+  if (action == GLFW_PRESS && !flies) press(s, by_letter(key), mods);
   if (action == GLFW_PRESS && s->pending == before) s->pending = PENDING_NONE;
-  edit_selected(s, by_letter(key), mods);
+  if (!flies) edit_selected(s, by_letter(key), mods);
   s->redraw = true;
 }
 

@@ -21,14 +21,17 @@ void flight_turn(scene_camera *camera, double yaw, double pitch) {
   }
 }
 
-void flight_key(session *s, int key, int action, int mods) {
+bool flight_key(session *s, int key, int action, int mods) {
   for (uint32_t i = 0; i < sizeof KEYS / sizeof *KEYS; i++) {
     if (key != KEYS[i]) continue;
     if (action == GLFW_RELEASE) s->held_keys &= ~(1u << i);
-    if (action != GLFW_PRESS || (mods & GLFW_MOD_CONTROL)) return;  // Ctrl+S saves
+    if (mods & GLFW_MOD_CONTROL) return false;  // Ctrl+S saves
+    if (action != GLFW_PRESS) return true;
     s->held_keys |= 1u << i;
     s->tapped_keys |= 1u << i;
+    return true;
   }
+  return false;
 }
 
 static int balance(uint32_t keys, int pair) { return (int)(keys >> 2 * pair & 1) - (int)(keys >> (2 * pair + 1) & 1); }

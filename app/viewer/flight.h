@@ -8,7 +8,8 @@
 void flight_turn(scene_camera *camera, double yaw, double pitch);
 
 /// Takes note of a GLFW key event.
-void flight_key(session *s, int key, int action, int mods);
+/// Returns whether the key flies. On some layouts its letter is a command too, which then needs Ctrl.
+bool flight_key(session *s, int key, int action, int mods);
 
 /// Moves by the keys that are held, or were tapped within the last frame. Returns whether any is.
 bool flight_advance(session *s, double seconds);

@@ -27,7 +27,7 @@ typedef struct session {
   uint32_t held_keys, tapped_keys;  ///< a bit for each key that flies
   pending_step pending;
   bool hide_gizmos, paused, show_keys;
-  bool redraw, turned, adapting, wants_screenshot;
+  bool redraw, turned, adapting, remeter, wants_screenshot;
 } session;
 
 /// Shows a line in the window, and prints it on standard error.

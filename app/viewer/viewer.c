@@ -60,12 +60,14 @@ static float exposure_of(const session *s) {
   return (float)exp2(s->compensation + (isnan(s->desc->exposure) ? s->metered : s->desc->exposure));
 }
 
-// Returns whether it has farther to go.
+// Returns whether it has farther to go. A new kind of view has a scale of its own, so there is no easing to it.
 static bool adapt_exposure(session *s, double seconds) {
   if (!isnan(s->desc->exposure) || is_coded(s)) return false;
   double gap = log2f(display_metered_exposure(&s->display)) - s->metered;
+  double share = s->remeter ? 1 : -expm1(-seconds / ADAPTATION);
+  s->remeter = false;
   if (!(fabs(gap) > EXPOSURE_TOLERANCE)) return false;
-  s->metered += gap * -expm1(-seconds / ADAPTATION);
+  s->metered += gap * share;
   return true;
 }
 
@@ -189,8 +191,12 @@ static bool run(session *s, fault *why) {
 }
 
 bool viewer_run(const viewer_desc *desc, fault *why) {
-  session s = {
-      .desc = desc, .view = desc->view, .metre = scene_metre(desc->level), .speed = WALKING_SPEED, .turned = true};
+  session s = {.desc = desc,
+               .view = desc->view,
+               .metre = scene_metre(desc->level),
+               .speed = WALKING_SPEED,
+               .turned = true,
+               .remeter = true};
   bool ran = editor_open(desc, &s.editor, why) && display_create(desc->device, &s.display, why) &&
              window_open(desc->device, desc->view.width, desc->view.height, &s.window, why);
   if (ran) {

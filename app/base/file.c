@@ -22,11 +22,19 @@ static bool map_descriptor(int descriptor, file_bytes *file, fault *why) {
   return true;
 }
 
+// What a checkout leaves in place of a large file until it is fetched.
+static bool check_fetched(file_bytes *file, fault *why) {
+  static const char pointer[] = "version https://git-lfs";
+  if (file->size < strlen(pointer) || memcmp(file->data, pointer, strlen(pointer)) != 0) return true;
+  file_unmap(file);
+  return fault_set(why, "is only a Git LFS pointer; run 'git lfs pull'");
+}
+
 bool file_map(const char *path, file_bytes *file, fault *why) {
   *file = (file_bytes){0};
   const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);  // a pipe must not block the open
   if (descriptor < 0) return fault_set(why, "%s: %s", path, strerror(errno));
-  const bool mapped = map_descriptor(descriptor, file, why);
+  const bool mapped = map_descriptor(descriptor, file, why) && check_fetched(file, why);
   close(descriptor);
   return mapped || fault_within(why, "%s", path);
 }

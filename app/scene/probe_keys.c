@@ -24,6 +24,9 @@ static const char *const KEYS[] = {
 
 enum { LONGEST_KEY = 31, FARTHEST_MISSPELLING = 2 };
 
+// Shorthand such as [0, 1, 0, 1] is made unit. One longer than this is an axis and an angle, or Euler angles.
+static const double LONGEST_QUATERNION = 5;
+
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
 // Levenshtein's, without regard to case.
@@ -67,8 +70,9 @@ bool probe_keys_check(fields *f, const json_t *object, const char *const *known)
 static void read_rotation(fields *f, const json_t *object, double q[4]) {
   if (!field_numbers(f, object, "rotation", q, 4)) return;
   double length = sqrt(dvec_dot(q, q) + q[3] * q[3]);
-  if (length == 0) {
-    fields_fail(f, "rotation is all zero; it is a quaternion (x, y, z, w), and [0, 0, 0, 1] is none");
+  if (length == 0 || length > LONGEST_QUATERNION) {
+    fields_fail(f, "rotation %s; it is a quaternion (x, y, z, w), and [0, 0, 0, 1] is none",
+                length ? "seems to hold degrees" : "is all zero");
     return;
   }
   // One typed to a few digits is made unit; one that was written out in full comes back unchanged.

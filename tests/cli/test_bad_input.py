@@ -68,6 +68,11 @@ class Reading(EarlierOutput):
             with self.subTest(arguments):
                 self.refuse(arguments, "is an input")
 
+    def test_files_not_fetched(self):
+        (self.here / "large").write_text("version https://git-lfs.example/spec/v1\nsize 12345\n")
+        self.refuse(self.render_with(scene="large"), "large", "Git LFS")
+        self.refuse(self.render_with("--sky", "large"), "large", "Git LFS")
+
     def test_scenes_cut_short(self):
         (self.here / "room.glb").write_bytes(glb(levels.gltf(PAINTED_ROOM)))
         (self.here / "empty.glb").touch()

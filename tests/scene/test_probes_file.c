@@ -55,6 +55,7 @@ static void mistakes_are_named(void **state) {
       {ONE(BALL "'priority': 1.5"), "priority is 1.5; it must be a whole number"},
       {ONE(BALL "'enabled': 'no'"), "enabled must be true or false"},
       {ONE(BALL "'rotation': [0, 90, 0]"), "rotation must be an array of 4 numbers"},
+      {ONE(BALL "'rotation': [0, 1, 0, 45]"), "rotation seems to hold degrees"},
       {ONE(BALL "'rotation': [0, 0, 0, 0]"), "rotation is all zero"},
       {ONE(BALL "'parallax': 'box'"), "use \"none\", \"shape\" or \"distance\""},
       {ONE(BALL "'files': {'radiance': '../a.ktx2'}"), "not the plain name of a file"},

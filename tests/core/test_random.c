@@ -68,6 +68,7 @@ static void disturb_set(trial *t) {
   if (action == 12) assert_ok(spc_resize_pool(t->h->set, 0, 32 << pick(t, 2), 0, 0, NULL));
   if (action == 13) spci_limit_cubes(t->h->set, 4 + pick(t, 12));
   if (action == 14 && pick(t, 4) == 0) spci_forget_cubes(t->h->set);
+  for (int again = 0; action == 15 && again < 3; again++) spci_limit_cubes(t->h->set, 4 + pick(t, 12));
   if (action >= 20 && action < 30) frame->seconds = (float)random_below(&t->seed, 0.15);
   if (action >= 30 && action < 35) frame->max_loads = pick(t, 6);
   if (action >= 35 && action < 38) frame->eye_count = 1 + pick(t, 3);

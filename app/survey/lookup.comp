@@ -9,6 +9,7 @@ layout(constant_id = 2) const bool SMALL_TABLE = false;
 #define SPC_SET 1
 #define SPC_SMALL_TABLE SMALL_TABLE
 #define SPC_POOLS POOLS
+#define SPC_TURNING 0
 #define SPC_MAX_PARALLAX PARALLAX
 #include "specula/specula.glsl"
 

@@ -73,7 +73,7 @@ static void compare_methods(shot *s, const world *hall, uint32_t face_size) {
       traced,
       {"Specula, at most 24 steps", mode, true, .max_steps = 24},
       {"Specula, without SPC_SMALL_TABLE", mode, true, .large_table = true},
-      {"Specula, with no options defined", mode, true, .large_table = true, .pools = SPC_MAX_POOLS},
+      {"Specula, with no options defined", mode, true, .large_table = true, .turning = true, .pools = SPC_MAX_POOLS},
   };
   enum { COUNT = sizeof methods / sizeof *methods };
   host probes = capture_hall(s->gpu, hall, face_size);

@@ -7,8 +7,10 @@ layout(constant_id = 1) const uint VISIBILITY = 1u;
 layout(constant_id = 2) const uint BASELINE = 0u;  // 1 takes every step; 2 stops at the first hidden one
 layout(constant_id = 3) const uint POOLS = 1u;
 layout(constant_id = 4) const uint SMALL_TABLE = 0u;
+layout(constant_id = 5) const uint TURNING = 0u;
 
 #define SPC_SET 1
+#define SPC_TURNING TURNING
 #define SPC_SMALL_TABLE SMALL_TABLE
 #define SPC_POOLS POOLS
 #define SPC_MAX_PARALLAX PARALLAX

@@ -21,6 +21,7 @@ typedef struct method {
   bool visibility;
   uint32_t baseline;  ///< as in shade.comp
   bool large_table;
+  bool turning;
   float roughness;
   uint32_t max_steps;  ///< 0 for the default
   uint32_t pools;      ///< compiled for; 0 for one

@@ -20,6 +20,7 @@
 //   SPC_POOLS         how many pools the set has at most; default SPC_MAX_POOLS
 //   SPC_MAX_PARALLAX  the most exact mode to compile; default SPC_PARALLAX_DISTANCE
 //   SPC_VISIBILITY    0 weighs probes by their shapes alone; default 1
+//   SPC_TURNING       0 promises that spc_carry_probe never turns a probe; default 1
 //   SPC_SMALL_TABLE   1 promises at most SPC_SMALL_TABLE_RECORDS resident probes, whose records are
 //                     then read from the header's uniform buffer: much faster on lavapipe. GLSL only
 #ifndef SPECULA_GLSL
@@ -30,6 +31,9 @@
 #endif
 #ifndef SPC_MAX_PARALLAX
 #define SPC_MAX_PARALLAX SPC_PARALLAX_DISTANCE
+#endif
+#ifndef SPC_TURNING
+#define SPC_TURNING 1
 #endif
 #ifndef SPC_VISIBILITY
 #define SPC_VISIBILITY 1

@@ -54,7 +54,7 @@ float spc_outside(uint record, vec3 position) {
 
 // A world direction as the cube has it, which differs once the probe has been carried.
 vec3 spc_turn(SpcProbe probe, vec3 direction) {
-  SPC_BRANCH if ((probe.flags & SPC_RECORD_TURNED) != 0u) {
+  SPC_BRANCH if (int(SPC_TURNING) != 0 && (probe.flags & SPC_RECORD_TURNED) != 0u) {
     vec4 q = SPC_FIELD(probe.record, to_cube);
     direction += 2.0 * cross(q.xyz, cross(q.xyz, direction) + q.w * direction);
   }

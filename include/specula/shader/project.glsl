@@ -50,8 +50,8 @@ float spc_lobe_level(SpcProbe probe, float alpha) {
 // y: how far a lobe of this alpha is all sky.
 vec2 spc_project_distance(SpcProbe probe, vec3 position, vec3 direction, float alpha) {
   SpcLine beam = spc_line(probe, position, direction);
-  // Between 16 and 8 texels a face. Coarser mips shrink the room, and finer ones fold the picture.
-  float level = spc_top_level(probe) - 3.0 + min(0.25 + 3.5 * alpha, 1.0);
+  // Halfway between 16 and 8 texels a face. Coarser mips shrink the room, and finer ones fold the picture.
+  float level = spc_top_level(probe) - 2.5;
 
   // Two guesses, then a secant: radius / distance is linear along a ray near a plane.
   float first = max(spc_leave(beam, spc_bounds(probe, beam.along, level + 1.0).z), beam.start);

@@ -59,6 +59,23 @@ static void mask_all_but_edges(pass *p) {
   pass_end(p);
 }
 
+static void draw_opaque(pass *p, const render_view *view, render_show show, bool edges_only) {
+  p->frame.show = show;
+  pass_upload_frame(p);
+  if (edges_only) mask_all_but_edges(p);
+  if (view->path == RENDER_DEFERRED)
+    pass_deferred(p, !edges_only, false);
+  else
+    draw_forward(p, !edges_only, view->ssr);
+}
+
+// Whatever the view shows, its reflections are of the real scene, as the probes' are.
+static void draw_and_remember(pass *p, const render_view *view) {
+  draw_opaque(p, view, RENDER_SHOW_SHADED, false);
+  pass_dispatch(p, PROGRAM_REMEMBER);
+  if (view->show != RENDER_SHOW_SHADED) draw_opaque(p, view, view->show, false);
+}
+
 static void draw_sample(pass *p, const render_view *view, uint32_t index) {
   const bool edges_only = !view->samples && index > 0;
   double offset[2];
@@ -69,14 +86,11 @@ static void draw_sample(pass *p, const render_view *view, uint32_t index) {
   p->frame.pass = index;
   p->frame.screen_jitter_x = edges_only ? 0 : (float)offset[0];
   p->frame.screen_jitter_y = edges_only ? 0 : (float)offset[1];
-  pass_upload_frame(p);
 
-  if (edges_only) mask_all_but_edges(p);
-  if (view->path == RENDER_DEFERRED)
-    pass_deferred(p, !edges_only, false);
+  if (view->ssr && !edges_only)
+    draw_and_remember(p, view);
   else
-    draw_forward(p, !edges_only, view->ssr);
-  if (view->ssr && !edges_only) pass_dispatch(p, PROGRAM_REMEMBER);
+    draw_opaque(p, view, view->show, edges_only);
   if (view->ssr) pass_dispatch(p, PROGRAM_SSR);
   pass_begin_finish(p);
   gizmos_draw_lines(p, view);
@@ -101,7 +115,6 @@ static void prepare(pass *p, const render_probes *probes, const render_view *vie
   lookup.max_steps = view->max_steps;
   p->size = (VkExtent2D){view->width, view->height};
   p->constants[CONSTANT_FEATURES] |= view->ssr ? FEATURE_SSR : 0;
-  p->frame.show = view->show;
   p->frame.min_alpha = MIN_ALPHA;
   p->through = through;
   pass_prepare(p, probes, &lookup, true);

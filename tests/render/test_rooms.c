@@ -156,6 +156,9 @@ static void the_screen_adds_what_probes_lack_and_changes_nothing_else(void **sta
   view.ssr = true;
   for (view.path = RENDER_FORWARD; view.path <= RENDER_DEFERRED; view.path++) {
     const photo traced = studio_shoot(&s, &view);
+    render_view alone = view;
+    alone.show = RENDER_SHOW_REFLECTION;
+    const photo reflection = studio_shoot(&s, &alone);
     uint32_t on_card = 0;
     for (uint32_t i = 0; i < photo_pixels(&plain); i++) {
       double eye[3], ray[3], at[3];
@@ -165,6 +168,7 @@ static void the_screen_adds_what_probes_lack_and_changes_nothing_else(void **sta
       const double outside = floor ? fmax(fabs(at[0] + reach * ray[0]), fabs(-reach * ray[1] - 0.4)) - 0.4 : 1;
       const double green = 0.5 + 0.5 * pow(1 + ray[1], 5);
       if (outside < -0.08) assert_colour(traced.rgb[i], 1, green, 0, 0.005);
+      if (outside < -0.08) assert_colour(reflection.rgb[i], 1, green, 0, 0.005);
       // Elsewhere the floor reflects the grey room, and the screen may only correct the probe.
       const double correctable = fabs(plain.rgb[i][1] - 0.5 * green);
       if (outside > 0.05) assert_near(traced.rgb[i][1], plain.rgb[i][1], fmin(correctable, 0.25) + 0.002);

@@ -4,7 +4,7 @@
 #define SPECULA_LAYOUT_H
 
 #define SPC_MAX_POOLS 4
-#define SPC_MAX_RECORDS 1024  // probes in one table
+#define SPC_MAX_RECORDS 1024         // probes in one table
 #define SPC_SMALL_TABLE_RECORDS 100  // with the header, they fit any device's uniform buffer
 #define SPC_MAX_NEIGHBOURS 8
 #define SPC_MAX_BLEND 4

@@ -15,3 +15,6 @@ const char *__lsan_default_suppressions(void) {  // NOLINT(bugprone-reserved-ide
 }
 
 const char *__lsan_default_options(void) { return "print_suppressions=0"; }  // NOLINT(bugprone-reserved-identifier)
+
+// The driver's compiler frees hundreds of megabytes, and holding them all back costs a third of a test's time.
+const char *__asan_default_options(void) { return "quarantine_size_mb=32"; }  // NOLINT(bugprone-reserved-identifier)

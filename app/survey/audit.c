@@ -27,8 +27,7 @@ static const spc_probe_desc *desc_of(const check *c, uint32_t probe) {
 }
 
 static bool covers(const check *c, uint32_t probe, vec3s point, uint32_t layers) {
-  const spc_probe_desc *desc = desc_of(c, probe);
-  return desc->enabled && desc->receive_mask & layers && site_covers(&c->umpire.sites[probe], point);
+  return desc_of(c, probe)->enabled && site_covers(&c->umpire.sites[probe], point, layers);
 }
 
 uint32_t audit_cover(const check *c, vec3s point, uint32_t layers) {

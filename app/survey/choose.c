@@ -55,7 +55,7 @@ static float chance(const rays *r, uint32_t layers, vec3s capture, const need *o
   float sharp = glm_clamp_zo((USELESS_FOOTPRINT - footprint) / (USELESS_FOOTPRINT - SHARP_FOOTPRINT));
   ray_rules rules = RAYS_CAPTURED(layers);
   if (sharp == 0 || !rays_clear(r, rules, capture, of->target)) return 0;
-  return CERTAINTY * sharp * (of->traced && !rays_clear(r, rules, capture, of->surface) ? UNSEEN_START : 1);
+  return CERTAINTY * sharp * (of->traced && !rays_clear(r, rules, capture, of->surface.point) ? UNSEEN_START : 1);
 }
 
 static double unmet_weight(const chooser *c) {
@@ -68,7 +68,7 @@ static void count_given(chooser *c, const site *given) {
   double before = unmet_weight(c);
 #pragma omp parallel for schedule(dynamic, 512)
   for (uint32_t i = 0; i < c->n->count; i++)
-    if (given->layers && site_covers(given, c->n->items[i].surface))
+    if (given->layers && site_covers(given, c->n->items[i].surface.point, c->n->items[i].surface.layers))
       c->unmet[i] *= 1 - chance(c->s->r, given->layers, given->capture, &c->n->items[i]);
   c->room = fmax(c->room, before - unmet_weight(c));
 }
@@ -115,7 +115,7 @@ static vec3s propose(const chooser *c, dice *d) {
   vec3s point = juror->eye;
   uint32_t kind = dice_bits(d) % 3;
   if (kind == 0) return along(point, UPWARDS, dice_between(d, -1.1f, 1));
-  if (kind == 1) point = glms_vec3_lerp(juror->surface, juror->target, dice_between(d, 0.2f, 0.9f));
+  if (kind == 1) point = glms_vec3_lerp(juror->surface.point, juror->target, dice_between(d, 0.2f, 0.9f));
   if (kind == 2) point = along(juror->target, juror->normal, dice_between(d, 0.5f, 3));
   return along(point, dice_direction(d), 0.5f);
 }
@@ -184,7 +184,8 @@ static bool add_sites(chooser *c, site *sites, uint32_t *count, uint32_t most) {
     }
     if (!(c->held[*count] = malloc(c->n->count))) return false;
     count_in(c, c->held[*count], best.capture);
-    sites[(*count)++] = (site){.capture = best.capture, .blend = SITE_BLEND, .layers = UINT32_MAX};
+    sites[(*count)++] =
+        (site){.capture = best.capture, .blend = SITE_BLEND, .layers = UINT32_MAX, .receivers = UINT32_MAX};
     progress_show("Placing probes", *count, 2 * (uint64_t)most);
   }
   return true;

@@ -107,7 +107,9 @@ static float volume(const site *s) {
   return size.x * size.y * size.z;
 }
 
-static bool holds(const site *s, vec3s point) { return s->given ? site_covers(s, point) : site_gap(s, point) == 0; }
+static bool holds(const site *s, patch at) {
+  return s->given ? site_covers(s, at.point, at.layers) : site_gap(s, at.point) == 0;
+}
 
 /// One round of growth, among all the sites or only those that supply diffuse light.
 typedef struct growth {
@@ -119,9 +121,9 @@ typedef struct growth {
 
 static bool takes_part(const growth *g, const site *s) { return s->diffuse || !g->diffuse; }
 
-static bool is_covered(const growth *g, vec3s point, bool in_sight) {
+static bool is_covered(const growth *g, patch at, bool in_sight) {
   for (const site *s = g->sites; s < g->sites + g->count; s++)
-    if (takes_part(g, s) && holds(s, point) && (!in_sight || site_sees(g->r, s, point))) return true;
+    if (takes_part(g, s) && holds(s, at) && (!in_sight || site_sees(g->r, s, at.point))) return true;
   return false;
 }
 
@@ -143,7 +145,7 @@ static void cover(const growth *g, vec3s point, bool in_sight) {
 static void cover_all(const growth *g, const needs *n) {
   for (int pass = 0; pass < 2; pass++)
     for (uint32_t i = 0; i < n->surface_count; i++)
-      if (!is_covered(g, n->surfaces[i], false)) cover(g, n->surfaces[i], pass == 0);
+      if (!is_covered(g, n->surfaces[i], false)) cover(g, n->surfaces[i].point, pass == 0);
 }
 
 /// A cramped probe would spread the shade and colour of its nook over the room. It supplies diffuse
@@ -151,7 +153,7 @@ static void cover_all(const growth *g, const needs *n) {
 static bool should_be_diffuse(const growth *lit, const needs *n, const site *s) {
   uint32_t seen = 0, unlit = 0;
   for (uint32_t i = 0; i < n->surface_count && seen < DIFFUSE_SAMPLES; i++) {
-    if (!holds(s, n->surfaces[i]) || !site_sees(lit->r, s, n->surfaces[i])) continue;
+    if (!holds(s, n->surfaces[i]) || !site_sees(lit->r, s, n->surfaces[i].point)) continue;
     seen++;
     unlit += !is_covered(lit, n->surfaces[i], true);
   }

@@ -23,12 +23,16 @@ static bool is_fine(const rays *r, const ray_hit *hit, dice *d) {
   return false;
 }
 
+static patch patch_of(const rays *r, const sighting *from) {
+  return (patch){rays_lift(&from->seen.surface), finish_layers(r->level, from->seen.surface.at.instance)};
+}
+
 /// A light sighting becomes a need only by chance, and then weighs `least`. Otherwise its weight is 0.
 static need need_of(const rays *r, const sighting *from, float diffuse_weight, float least, dice d) {
   float specular_weight = (1 - DIFFUSE_SHARE) * from->seen.gloss, weight = specular_weight + diffuse_weight;
   if (dice_between(&d, 0, least) >= weight) return (need){0};
-  vec3s surface = rays_lift(&from->seen.surface);
-  need made = {surface, surface, from->seen.surface.normal, from->eye, fmaxf(weight, least), false, false};
+  patch surface = patch_of(r, from);
+  need made = {surface, surface.point, from->seen.surface.normal, from->eye, fmaxf(weight, least), false, false};
   ray_hit reflected;
   made.traced = dice_between(&d, 0, weight) < specular_weight && glance_reflect(r, &from->seen, &reflected);
   if (made.traced) {
@@ -44,7 +48,7 @@ static void fill(const space *s, sighting *sightings, uint32_t count, needs *n) 
   float least = (float)GLANCES_PER_NEED / (float)count;
 #pragma omp parallel for schedule(dynamic, 1024)
   for (uint32_t i = 0; i < n->surface_count; i++) {
-    n->surfaces[i] = rays_lift(&sightings[i].seen.surface);
+    n->surfaces[i] = patch_of(s->r, &sightings[i]);
     n->items[i] =
         need_of(s->r, &sightings[i], DIFFUSE_SHARE / (float)n->surface_count, least, dice_seed(DICE_THINNING, i));
   }

@@ -4,10 +4,16 @@
 
 #include "survey/space.h"
 
+/// A point of a surface, lifted clear of its triangle.
+typedef struct patch {
+  vec3s point;
+  uint32_t layers;
+} patch;
+
 /// A surface, and the point that a probe must see for it. For the surface's diffuse light, or its
-/// view of the sky, that is the surface itself. Both are lifted clear of their triangles.
+/// view of the sky, that is the surface itself. The target is lifted too.
 typedef struct need {
-  vec3s surface;
+  patch surface;
   vec3s target;
   vec3s normal;  ///< at the target
   vec3s eye;
@@ -19,7 +25,7 @@ typedef struct need {
 typedef struct needs {
   need *items;
   uint32_t count;
-  vec3s *surfaces;  ///< a denser sample of every surface in view, whatever its gloss
+  patch *surfaces;  ///< a denser sample of every surface in view, whatever its gloss
   uint32_t surface_count;
 } needs;
 

@@ -11,7 +11,9 @@ float site_gap(const site *s, vec3s point) {
   return fmaxf(0, glms_vec3_distance(local, glms_vec3_maxv(s->low, glms_vec3_minv(s->high, local))) - s->radius);
 }
 
-bool site_covers(const site *s, vec3s point) { return site_gap(s, point) <= s->blend / 2 + 1e-3f; }
+bool site_covers(const site *s, vec3s point, uint32_t layers) {
+  return s->receivers & layers && site_gap(s, point) <= s->blend / 2 + 1e-3f;
+}
 
 bool site_sees(const rays *r, const site *s, vec3s point) {
   return s->layers && rays_clear(r, RAYS_CAPTURED(s->layers), s->capture, point);
@@ -22,6 +24,7 @@ site site_from_probe(const rays *r, const spc_probe_desc *desc) {
   site s = {.radius = sphere ? (float)(desc->radius / r->metre) : 0,
             .blend = (float)(desc->blend_distance / r->metre),
             .layers = desc->capture_mask,
+            .receivers = desc->receive_mask,
             .diffuse = desc->diffuse,
             .given = true};
   affine turn = affine_from_parts(NULL, desc->rotation, NULL);

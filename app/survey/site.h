@@ -12,7 +12,8 @@ typedef struct site {
   vec3s low, high;  ///< its corners along those axes, from the capture position
   float radius;     ///< of a sphere, whose corners are both its centre
   float blend;
-  uint32_t layers;  ///< what it captures
+  uint32_t layers;     ///< what it captures
+  uint32_t receivers;  ///< the layers that it lights
   bool diffuse;
   bool given;  ///< an artist's, never to be changed
 } site;
@@ -28,8 +29,8 @@ vec3s site_local(const site *s, vec3s point);
 /// How far the point is outside the shape; 0 inside.
 float site_gap(const site *s, vec3s point);
 
-/// True if the probe supplies at least half of the light there.
-bool site_covers(const site *s, vec3s point);
+/// True if the probe supplies at least half of the light there, to a surface on these layers.
+bool site_covers(const site *s, vec3s point, uint32_t layers);
 
 bool site_sees(const rays *r, const site *s, vec3s point);
 

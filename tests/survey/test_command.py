@@ -74,6 +74,11 @@ class Place(CommandTest):
         for keep, names in cases.items():
             self.assertEqual([probe["name"] for probe in self.place("--keep", keep, scene="two.gltf")], names)
 
+    def test_a_kept_probe_serves_only_the_layers_that_it_lights(self):
+        for mask, names in {1: ["hero"], 2: ["hero", "auto 1"]}.items():
+            levels.write_probes(self.here / "hero.json", [levels.room_probe(0, name="hero", receive_mask=mask)])
+            self.assertEqual([probe["name"] for probe in self.place("--keep", "hero.json")], names)
+
     def test_refusals(self):
         levels.write_probes(self.here / "two.json", [levels.room_probe(0)] * 2)
         self.refuse(["place", "room.gltf"], "-o", status=2)

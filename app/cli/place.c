@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "bake/index.h"
+#include "base/file.h"
 #include "base/output.h"
 #include "cli/verbs.h"
 
@@ -17,21 +19,33 @@ static const option_spec PLACE_OPTIONS[] = {
     {"output", "FILE.json", OPTION_TEXT, offsetof(place_options, output), 0, 0, "the probes file to write"},
     {"max-probes", "N", OPTION_COUNT, offsetof(place_options, max_probes), 1, PLACE_MOST_PROBES,
      "stop at this many, those kept included [16]"},
-    {"keep", "scene|none|FILE.json", OPTION_TEXT, offsetof(place_options, keep), 0, 0,
-     "the artist's probes, to keep and add to [scene]"},
+    {"keep", "SOURCE", OPTION_TEXT, offsetof(place_options, keep), 0, 0,
+     "probes to keep and add to: scene, none, a probes file or a bake's folder [scene]"},
     OPTION_SCALE(offsetof(place_options, scene.scale)),
     {0},
 };
 
-static bool read_kept(const char *keep, const scene *level, probe_list *probes, fault *why) {
-  if (!strcmp(keep, "scene")) return probe_list_copy(&level->probes, probes, why);
-  if (strcmp(keep, "none") != 0 && !probe_list_read(keep, probes, why)) return false;
-  // A bake's index may be kept too, but its files are not beside the new list.
+/// A bake's files are not beside the new list, and its index would be useless without them.
+static bool forget_files(const char *index, const char *output, probe_list *probes, fault *why) {
+  bool baked = false;
   for (uint32_t i = 0; i < probes->count; i++) {
+    baked |= *probes->entries[i].files[SPC_PART_RADIANCE].name != 0;
     memset(probes->entries[i].files, 0, sizeof probes->entries[i].files);
     probes->entries[i].scale = 1;
   }
-  return true;
+  return !baked || output_spares(output, index, why);
+}
+
+static bool read_kept(const place_options *options, const scene *level, probe_list *probes, fault *why) {
+  const char *path = options->keep;
+  if (!strcmp(path, "none")) return true;
+  if (!strcmp(path, "scene")) return probe_list_copy(&level->probes, probes, why);
+  char index[PATH_MAX];
+  if (file_is_folder(path)) {
+    if (!file_join(index, path, BAKE_INDEX, why)) return false;
+    path = index;
+  }
+  return probe_list_read(path, probes, why) && forget_files(path, options->output, probes, why);
 }
 
 static bool place_and_write(const place_options *options, const scene *level, probe_list *probes, fault *why) {
@@ -55,7 +69,7 @@ bool verb_place(cli_call *call, fault *why) {
   scene level = {0};
   probe_list probes = {0};
   bool ok = output_check(options.output, why) && scene_load(call->operands[0], &options.scene, &level, why) &&
-            read_kept(options.keep, &level, &probes, why) && place_and_write(&options, &level, &probes, why);
+            read_kept(&options, &level, &probes, why) && place_and_write(&options, &level, &probes, why);
   probe_list_free(&probes);
   scene_free(&level);
   return ok;

@@ -79,6 +79,14 @@ class Place(CommandTest):
             levels.write_probes(self.here / "hero.json", [levels.room_probe(0, name="hero", receive_mask=mask)])
             self.assertEqual([probe["name"] for probe in self.place("--keep", "hero.json")], names)
 
+    def test_a_bakes_probes_can_be_kept_but_its_index_is_not_replaced(self):
+        self.bake()
+        for keep in ("bake", "bake/probes.json"):
+            self.refuse(["place", "room.gltf", "--keep", keep, "-o", "bake/probes.json"], "is an input")
+            (kept,) = self.place("--keep", keep, "--max-probes", 1)
+            self.assertEqual((kept["name"], "files" in kept), ("room", False))
+        self.assertEqual(self.place("--keep", "placed.json", "--max-probes", 1), [kept])
+
     def test_refusals(self):
         levels.write_probes(self.here / "two.json", [levels.room_probe(0)] * 2)
         self.refuse(["place", "room.gltf"], "-o", status=2)

@@ -1,5 +1,6 @@
 #include "survey/check.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/progress.h"
@@ -86,6 +87,20 @@ static bool score_views(check *c, fault *why) {
   return ok;
 }
 
+static void add_camera(check *c, uint32_t index) {
+  check_view *view = &c->views[c->view_count++];
+  view->camera = c->r.level->cameras[index];
+  snprintf(view->options, sizeof view->options, "--camera=%u", index);
+}
+
+static void add_viewpoint(check *c, uint32_t index, uint32_t count) {
+  check_view *view = &c->views[c->view_count++];
+  view->camera = viewpoint(&c->open_space, index, count);
+  const double *eye = view->camera.position, *forward = view->camera.forward, reach = c->r.metre;
+  snprintf(view->options, sizeof view->options, "--eye=%.3f,%.3f,%.3f --target=%.3f,%.3f,%.3f", eye[0], eye[1], eye[2],
+           eye[0] + reach * forward[0], eye[1] + reach * forward[1], eye[2] + reach * forward[2]);
+}
+
 static bool list_views(check *c, const check_options *options, fault *why) {
   const scene *level = c->r.level;
   uint32_t spread = c->open_space.count ? options->viewpoints : 0;
@@ -95,8 +110,8 @@ static bool list_views(check *c, const check_options *options, fault *why) {
     c->views[c->view_count++].camera = *options->camera;
     return true;
   }
-  for (uint32_t i = 0; i < level->camera_count; i++) c->views[c->view_count++].camera = level->cameras[i];
-  for (uint32_t i = 0; i < spread; i++) c->views[c->view_count++].camera = viewpoint(&c->open_space, i, spread);
+  for (uint32_t i = 0; i < level->camera_count; i++) add_camera(c, i);
+  for (uint32_t i = 0; i < spread; i++) add_viewpoint(c, i, spread);
   return true;
 }
 

@@ -23,6 +23,7 @@ typedef struct check_score {
 
 typedef struct check_view {
   scene_camera camera;
+  char options[160];  ///< those that select it on the command line; empty if they already did
   check_score score;
 } check_view;
 

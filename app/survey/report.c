@@ -111,7 +111,6 @@ static void write_heat_key(FILE *out) {
 }
 
 static bool write_view(check *c, const check_view *view, char letter, FILE *out, fault *why) {
-  const double *eye = view->camera.position, *forward = view->camera.forward, reach = c->r.metre;
   fprintf(out, "<h3>%c. ", letter);
   markup_text(out, view->camera.name);
   fprintf(out, " (%.1f%% right)</h3>\n<figure><div class=\"pair\">",
@@ -121,9 +120,7 @@ static bool write_view(check *c, const check_view *view, char letter, FILE *out,
             markup_picture(out, &errors, "Its reflections' errors", why);
   byte_image_free(&shaded);
   byte_image_free(&errors);
-  fprintf(out, "</div><figcaption><code>--eye=%.3f,%.3f,%.3f --target=%.3f,%.3f,%.3f</code></figcaption></figure>\n",
-          eye[0], eye[1], eye[2], eye[0] + reach * forward[0], eye[1] + reach * forward[1],
-          eye[2] + reach * forward[2]);
+  fprintf(out, "</div><figcaption><code>%s</code></figcaption></figure>\n", view->options);
   return ok;
 }
 

@@ -148,7 +148,7 @@ class Check(CommandTest):
         self.assertFalse({"script", "b", "link"} & set(page.tags))
         self.assertEqual(page.tags.count("svg"), 2)
         self.assertEqual([source[:22] for source in page.sources], ["data:image/png;base64,"] * 2)
-        for text in ("<b>.gltf", "probe" + HOSTILE, "camera" + HOSTILE, "buried in a solid"):
+        for text in ("<b>.gltf", "probe" + HOSTILE, "camera" + HOSTILE, "buried in a solid", "--camera=0"):
             self.assertIn(text, page.text)
 
     def test_refusals(self):

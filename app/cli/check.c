@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/file.h"
 #include "base/output.h"
 #include "cli/framing.h"
 #include "cli/stage.h"
@@ -73,6 +74,9 @@ bool verb_check(cli_call *call, fault *why) {
     return false;
   if (request.framing.fov && !has_one_view(&request.framing))
     return options_misuse(call, why, "--fov needs --camera or --eye");
+  if (request.json && request.output && file_has_extension(request.output, ".json"))
+    return options_misuse(call, why, "%s: -o writes HTML; --json prints to standard output, so redirect that",
+                          request.output);
   if (request.output && !output_check(request.output, why)) return false;
   // Bounces change colours, which only the report shows.
   if (!request.output) request.staging.capture.bounces = 1;

@@ -154,6 +154,7 @@ class Check(CommandTest):
     def test_refusals(self):
         self.refuse(["check", "room.gltf", "--eye", "0,1,0"], "--target", status=2)
         self.refuse(["check", "room.gltf", "--min-score", 101], "--min-score", status=2)
+        self.refuse(["check", "room.gltf", "--json", "-o", "scores.json"], "standard output", status=2)
         self.refuse(["check", "room.gltf", "-o", "absent/report.html"], "absent")
 
 

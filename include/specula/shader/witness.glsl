@@ -10,7 +10,7 @@ struct SpcRay {
   uint layers;
   uint home;  // the heaviest covering probe, whose neighbours may help
   // Four 16-bit records, then SPC_NO_RECORD: the covering probes that are on the ray's side of every
-  // wall. The first looks most nearly along the ray, so the ray crosses the fewest of its texels.
+  // wall. The first is near and looks along the ray, so its texels are fine and the ray crosses few.
   uint covering01, covering23;
 };
 

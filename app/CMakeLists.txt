@@ -10,13 +10,9 @@ function(specula_module name)
   specula_shaders(app_${name} ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 
-file(GLOB modules CONFIGURE_DEPENDS */CMakeLists.txt)
-
 # Each module uses only those before it.
 foreach(module base gpu image scene render bake survey viewer cli)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${module}/CMakeLists.txt)
-    add_subdirectory(${module})
-  endif()
+  add_subdirectory(${module})
 endforeach()
 
 if(SPECULA_SANITIZE)

@@ -18,23 +18,14 @@ typedef struct verb {
 
 static const verb VERBS[] = {
     {"render SCENE -o IMAGE", 1, 1, "Draw a glTF scene lit by its probes, as PNG or EXR.", verb_render},
-
     {"bake SCENE -o FOLDER", 1, 1, "Capture a scene's probes into files for an engine.", verb_bake},
-
     {"filter IMAGE -o CUBE", 1, 1, "Prefilter a panorama or a cube for image-based lighting.", verb_filter},
-
     {"place SCENE -o FILE.json", 1, 1, "Choose probes for a scene.", verb_place},
-
     {"check SCENE", 1, 1, "Score a scene's reflections against ray-traced truth.", verb_check},
-
     {"view [SCENE]", 0, 1, "Fly through a scene, or the demo, and edit its probes in a window.", verb_view},
-
     {"demo", 0, 0, "Draw one room with sky only, box projection and Specula, side by side.", verb_demo},
-
     {"info FILE", 1, 1, "Describe an image, a cube, a scene, a probes file or a bake.", verb_info},
-
     {"devices", 0, 0, "List the Vulkan devices.", verb_devices},
-
     {0},
 };
 
@@ -59,7 +50,7 @@ static bool dispatch(cli_call *call, fault *why) {
   char **words = call->argv;
   if (!strcmp(words[0], "--version")) return puts("specula " SPECULA_VERSION) >= 0;
   if (asks_for_help(words[0])) {
-    if (call->argc == 1) {
+    if (call->argc == 1 || asks_for_help(words[1])) {
       print_verbs(stdout);
       return true;
     }

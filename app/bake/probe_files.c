@@ -10,10 +10,10 @@
 
 #include "base/file.h"
 #include "image/prefilter.h"
+#include "scene/probe_keys.h"
 
 const bake_format PLAIN_BAKE = {.container = CUBE_KTX2, .encoding = SPC_FORMAT_RGBA16F};
 
-static const char *const PART_NAMES[SPC_PART_COUNT] = {"radiance", "irradiance", "distance", "bounds"};
 static const char *const EXTENSIONS[] = {[CUBE_KTX2] = "ktx2", [CUBE_DDS] = "dds", [CUBE_EXR] = "exr"};
 
 enum { LIGHT_PARTS = 2 };  // radiance and irradiance come first, and share a scale
@@ -30,7 +30,7 @@ static void name_file(probe_entry *entry, uint32_t index, spc_part part, cube_co
   }
   stem[length] = 0;
   snprintf(entry->files[part].name, sizeof entry->files[part].name, "%03u-%s.%s.%s", index, length ? stem : "probe",
-           PART_NAMES[part], EXTENSIONS[container]);
+           PROBE_PART_NAMES[part], EXTENSIONS[container]);
 }
 
 // Writing
@@ -128,10 +128,18 @@ bool probe_files_write(gpu *device, const char *folder, const bake_format *forma
 static bool check_part(const cube_file *file, spc_part part, const probe_file *entry, fault *why) {
   const char *holds = cube_file_get(file, SPC_KEY_PART);
   const spc_cube *cube = &file->texels.cube;
-  if (holds && strcmp(holds, PART_NAMES[part]) != 0) return fault_set(why, "holds %s, not %s", holds, PART_NAMES[part]);
+  if (holds && strcmp(holds, PROBE_PART_NAMES[part]) != 0)
+    return fault_set(why, "holds %s, not %s", holds, PROBE_PART_NAMES[part]);
   return !entry->format ||
          (entry->format == cube->format && entry->face_size == cube->face_size && entry->mips == cube->mips) ||
          fault_set(why, "is not the cube that the bake's index describes; bake again");
+}
+
+bool probe_files_read_part(const char *folder, const probe_entry *entry, spc_part part, char *path, cube_file *file,
+                           fault *why) {
+  *file = (cube_file){0};
+  return file_join(path, folder, entry->files[part].name, why) && cube_file_read(path, file, why) &&
+         (check_part(file, part, &entry->files[part], why) || fault_within(why, "%s", path));
 }
 
 // What a file says of its own texels holds. The index speaks for files that say nothing.
@@ -166,9 +174,8 @@ bool probe_files_read(gpu *device, const char *folder, const probe_entry *entry,
     if (!entry->files[part].name[0] || (flip && part == SPC_PART_BOUNDS)) continue;
     char path[PATH_MAX];
     cube_file *file = &probe->files[part];
-    if (!file_join(path, folder, entry->files[part].name, why) || !cube_file_read(path, file, why)) return false;
-    const bool usable = check_part(file, part, &entry->files[part], why) &&
-                        (part != SPC_PART_RADIANCE || take_description(file, &probe->baked, &flip, why)) &&
+    if (!probe_files_read_part(folder, entry, part, path, file, why)) return false;
+    const bool usable = (part != SPC_PART_RADIANCE || take_description(file, &probe->baked, &flip, why)) &&
                         make_samplable(device, &file->texels, flip, why);
     if (!usable) return fault_within(why, "%s", path);
     probe->baked.parts[part] = file->texels.cube;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "bake/index.h"
+#include "bake/probe_files.h"
 #include "base/file.h"
 #include "cli/verbs.h"
 #include "image/cube_file.h"
@@ -15,6 +16,7 @@
 #include "image/face_files.h"
 #include "image/image_file.h"
 #include "image/layouts.h"
+#include "scene/probe_keys.h"
 #include "scene/scene.h"
 
 typedef struct info_options {
@@ -147,31 +149,45 @@ static bool describe_probes(const char *path, fault *why) {
   return true;
 }
 
+// A part as the first probe that has it stores it.
+typedef struct part_summary {
+  spc_cube shape;  // with no texels
+  char text[96];
+} part_summary;
+
 typedef struct bake_summary {
   uint64_t gpu_bytes;
-  char parts[SPC_PART_COUNT][96];  // as the first probe that has each part stores it
+  part_summary parts[SPC_PART_COUNT];
 } bake_summary;
 
-static bool add_baked_file(const char *folder, const char *name, spc_part part, bake_summary *summary, fault *why) {
+// A bake's probes share one pool, so their cubes must be alike.
+static bool add_cube(const cube_file *file, part_summary *first, fault *why) {
+  const spc_cube *cube = &file->texels.cube;
+  part_summary own = {.shape = {.format = cube->format, .face_size = cube->face_size, .mips = cube->mips}};
+  snprintf(own.text, sizeof own.text, "%s%s, %s, %ux%u, %u mip%s", CONTAINER_NAMES[file->container],
+           file->zstd ? " with zstd" : "", encoding_name(cube->format), cube->face_size, cube->face_size, cube->mips,
+           cube->mips == 1 ? "" : "s");
+  if (!first->shape.mips) *first = own;
+  const spc_cube *shape = &first->shape;
+  return (shape->format == cube->format && shape->face_size == cube->face_size && shape->mips == cube->mips) ||
+         fault_set(why, "is %s, where an earlier probe has %s; bake again", own.text, first->text);
+}
+
+static bool add_part(const char *folder, const probe_entry *entry, spc_part part, bake_summary *summary, fault *why) {
+  if (!entry->files[part].name[0]) return true;
   char path[PATH_MAX];
   cube_file file;
-  if (!file_join(path, folder, name, why) || !cube_file_read(path, &file, why)) return false;
-  const spc_cube *cube = &file.texels.cube;
+  const bool added = probe_files_read_part(folder, entry, part, path, &file, why) &&
+                     (add_cube(&file, &summary->parts[part], why) || fault_within(why, "%s", path));
   summary->gpu_bytes += file.texels.bytes;
-  if (!summary->parts[part][0]) {
-    snprintf(summary->parts[part], sizeof summary->parts[part], "%s%s, %s, %ux%u, %u mips",
-             CONTAINER_NAMES[file.container], file.zstd ? " with zstd" : "", encoding_name(cube->format),
-             cube->face_size, cube->face_size, cube->mips);
-  }
   cube_file_free(&file);
-  return true;
+  return added;
 }
 
 static void print_bake(const probe_list *index, const bake_summary *summary) {
-  static const char *const labels[SPC_PART_COUNT] = {"radiance", "irradiance", "distance", "bounds"};
   fact("kind", "bake");
   for (spc_part part = 0; part < SPC_PART_COUNT; part++) {
-    if (summary->parts[part][0]) fact(labels[part], "%s", summary->parts[part]);
+    if (summary->parts[part].shape.mips) fact(PROBE_PART_NAMES[part], "%s", summary->parts[part].text);
   }
   fact("GPU memory", "%" PRIu64 " bytes", summary->gpu_bytes);
   print_probes(index);
@@ -182,11 +198,10 @@ static bool describe_bake(const char *folder, fault *why) {
   probe_list index;
   if (!bake_read_index(folder, &index, why)) return false;
   bake_summary summary = {0};
-  bool ok = true;
+  bool ok = bake_check_files(folder, &index, why);
   for (uint32_t i = 0; ok && i < index.count; i++) {
     for (spc_part part = 0; ok && part < SPC_PART_COUNT; part++) {
-      const char *name = index.entries[i].files[part].name;
-      ok = !name[0] || add_baked_file(folder, name, part, &summary, why);
+      ok = add_part(folder, &index.entries[i], part, &summary, why);
     }
   }
   if (ok) print_bake(&index, &summary);

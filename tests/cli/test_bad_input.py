@@ -135,6 +135,18 @@ class DamagedBakes(EarlierOutput):
     def refuse_bake(self, *words):
         levels.write_json(self.here / "bake/probes.json", self.index)
         self.refuse(self.render_with("--probes", "bake"), *words)
+        self.refuse(["info", "bake"], *words)
+
+    def test_a_probe_with_no_cubes(self):
+        self.index["probes"].append(levels.room_probe(0, name="porch"))
+        self.refuse_bake("porch", "no cubes")
+
+    def test_probes_of_two_bakes(self):
+        self.bake("--encoding", "rgb9e5", to="other")
+        shutil.copy(self.here / "other/000-room.radiance.ktx2", self.here / "bake/packed.ktx2")
+        first = self.index["probes"][0]
+        self.index["probes"].append({**first, "files": {**first["files"], "radiance": "packed.ktx2"}})
+        self.refuse_bake("bake", "32")
 
     def test_a_file_missing(self):
         (self.here / "bake/000-room.distance.ktx2").unlink()

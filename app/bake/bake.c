@@ -59,10 +59,19 @@ static bool is_earlier(const void *user, const char *name) {
   return earlier->count && bsearch(&name, earlier->names, earlier->count, sizeof *earlier->names, compare_names);
 }
 
-bool bake_check_destination(const char *folder, fault *why) {
+static bool spares(const char *folder, const earlier_bake *earlier, const char *input, fault *why) {
+  for (size_t i = 0; i < earlier->count; i++) {
+    char path[PATH_MAX];
+    if (!file_join(path, folder, earlier->names[i], why) || !output_spares(path, input, why)) return false;
+  }
+  return true;
+}
+
+bool bake_check_destination(const char *folder, const char *input, fault *why) {
   earlier_bake earlier = {0};
   output_folder output = {0};
-  const bool usable = read_earlier(folder, &earlier, why) && output_begin(&output, folder, why);
+  const bool usable =
+      read_earlier(folder, &earlier, why) && spares(folder, &earlier, input, why) && output_begin(&output, folder, why);
   output_discard(&output);
   free_earlier(&earlier);
   return usable;

@@ -6,7 +6,8 @@
 #include "bake/rig.h"
 
 /// Says whether a bake may go to `folder`: it is new, empty or an earlier bake, and can be written.
-bool bake_check_destination(const char *folder, fault *why);
+/// The file `input` must not be among those that it would replace.
+bool bake_check_destination(const char *folder, const char *input, fault *why);
 
 /// Captures the probes and writes the folder, whole or not at all. An earlier bake's files go, and
 /// any others in its folder stay.

@@ -52,7 +52,7 @@ bool verb_bake(cli_call *call, fault *why) {
   stage_options options = stage_default_options();
   const option_group groups[] = {{BAKE_OPTIONS, &bake}, {FLIP_OPTIONS, &bake.flip}, {STAGE_OPTIONS, &options}, {0}};
   if (!options_parse(call, groups, why) || !check_options(call, &bake, &options, why) ||
-      !bake_check_destination(bake.output, why)) {
+      !bake_check_destination(bake.output, options.sky, why)) {
     return false;
   }
   stage set;

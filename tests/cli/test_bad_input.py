@@ -64,6 +64,7 @@ class Reading(EarlierOutput):
             ["check", "room.gltf", "--probes", "room.json", "-o", "room.json"],
             ["check", "room.gltf", "--probes", "bake", "-o", "bake/probes.json"],
             ["check", "room.gltf", "--probes", "bake", "-o", cube],
+            self.bake_with("--sky", cube),
         ):
             with self.subTest(arguments):
                 self.refuse(arguments, "is an input")

@@ -78,6 +78,17 @@ void output_guard(void) {
 
 // Staging
 
+// realpath stops at a link to what does not exist yet. It has already refused a loop.
+static bool follow_links(char target[PATH_MAX], fault *why) {
+  char link[PATH_MAX], copy[PATH_MAX];
+  for (ssize_t length; (length = readlink(target, link, sizeof link - 1)) > 0;) {
+    link[length] = 0;
+    const char *parent = *link == '/' ? "/" : dirname(memcpy(copy, target, PATH_MAX));
+    if (!file_join(target, parent, link, why)) return false;
+  }
+  return true;
+}
+
 // Links are followed, so that an output replaces what a link names and never the link.
 static bool resolve(output_folder *folder, const char *path, fault *why) {
   *folder = (output_folder){.path = path};
@@ -86,7 +97,7 @@ static bool resolve(output_folder *folder, const char *path, fault *why) {
   if (realpath(path, folder->target)) return true;
   if (errno != ENOENT || !*path) return fail(path, why);
   snprintf(folder->target, PATH_MAX, "%s", path);
-  return true;
+  return follow_links(folder->target, why);
 }
 
 static bool stage_in(output_folder *folder, const char *parent, fault *why) {

@@ -202,6 +202,14 @@ class Writing(EarlierOutput):
         self.refuse(self.bake_with("-o", "out.exr"), "out.exr", "is a file")
         self.refuse(self.bake_with("-o", "out.exr/bake"), "out.exr/bake")
 
+    def test_a_link_to_what_does_not_exist_yet(self):
+        (self.here / "bake/latest.exr").symlink_to("../new.exr")
+        (self.here / "latest").symlink_to(self.here / "new")
+        self.succeed(*self.render_with("-o", "bake/latest.exr"))
+        self.succeed(*self.bake_with("-o", "latest"))
+        self.assertTrue((self.here / "bake/latest.exr").is_symlink() and (self.here / "new.exr").is_file())
+        self.assertTrue((self.here / "latest").is_symlink() and (self.here / "new/probes.json").is_file())
+
     def test_an_unwritable_folder(self):
         def without_root_privileges():
             pr_capbset_drop, cap_dac_override = 24, 1

@@ -11,6 +11,7 @@
 typedef struct place_options {
   const char *output;
   const char *keep;
+  const char *device;  // every verb takes it; this one needs none
   uint32_t max_probes;
   scene_options scene;
 } place_options;
@@ -22,6 +23,7 @@ static const option_spec PLACE_OPTIONS[] = {
     {"keep", "SOURCE", OPTION_TEXT, offsetof(place_options, keep), 0, 0,
      "probes to keep and add to: scene, none, a probes file or a bake's folder [scene]"},
     OPTION_SCALE(offsetof(place_options, scene.scale)),
+    OPTION_DEVICE(offsetof(place_options, device)),
     {0},
 };
 

@@ -75,15 +75,9 @@ static bool check_name(const char *input, const filter_options *options, product
   return cube_container_check(container, format_of(options, which), uses_zstd(options, which), why);
 }
 
-static bool check_mips(cli_call *call, uint32_t mips, uint32_t face_size, fault *why) {
-  uint32_t most = spc_default_mips(face_size) + 2;
-  return mips <= most ||
-         options_misuse(call, why, "--mips is %u; a face size of %u allows 2 to %u", mips, face_size, most);
-}
-
 static bool check_options(cli_call *call, const filter_options *options, fault *why) {
   if (!options->paths[RADIANCE]) return options_misuse(call, why, "-o is missing: name a .ktx2, .dds or .exr file");
-  if (options->face_size && !check_mips(call, options->mips, options->face_size, why)) return false;
+  if (options->face_size && !options_check_mips(call, options->mips, options->face_size, why)) return false;
   for (product which = 0; which < PRODUCT_COUNT; which++) {
     fault cause;
     if (!options->paths[which] || check_name(call->operands[0], options, which, &cause)) continue;
@@ -209,7 +203,8 @@ bool verb_filter(cli_call *call, fault *why) {
   environment_options wanted = {options.face_size, LARGEST_DEFAULT_SIZE, .device_name = options.device};
   float_cube sky;
   cube_file files[PRODUCT_COUNT] = {0};
-  bool ok = environment_load(call->operands[0], &wanted, &sky, why) && check_mips(call, options.mips, sky.size, why) &&
+  bool ok = environment_load(call->operands[0], &wanted, &sky, why) &&
+            options_check_mips(call, options.mips, sky.size, why) &&
             make_cubes(call->operands[0], &options, &sky, files, why) && write_products(&options, &sky, files, why);
   for (product which = 0; which < PRODUCT_COUNT; which++) cube_file_free(&files[which]);
   float_cube_free(&sky);

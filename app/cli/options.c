@@ -19,6 +19,12 @@ bool options_misuse(cli_call *call, fault *why, const char *format, ...) {
   return fault_set(why, "%s; see 'specula %s --help'", why->text, call->argv[0]);
 }
 
+bool options_check_mips(cli_call *call, uint32_t mips, uint32_t face_size, fault *why) {
+  const uint32_t most = spc_default_mips(face_size) + 2;  // the default ends at 4x4
+  return mips <= most ||
+         options_misuse(call, why, "--mips is %u; a face size of %u allows 2 to %u", mips, face_size, most);
+}
+
 // Values
 
 bool options_numbers(const char *text, double *numbers, int count) {

@@ -62,6 +62,9 @@ bool options_parse(cli_call *call, const option_group *groups, fault *why);
 /// Reports wrong usage that only the verb can see, and returns false.
 bool options_misuse(cli_call *call, fault *why, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
+/// Reports --mips as wrong usage if a face of that size has fewer levels.
+bool options_check_mips(cli_call *call, uint32_t mips, uint32_t face_size, fault *why);
+
 /// Reads `count` finite numbers with commas between, and nothing else.
 bool options_numbers(const char *text, double *numbers, int count);
 

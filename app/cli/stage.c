@@ -39,12 +39,6 @@ stage_options stage_default_options(void) {
       .sky = "default", .probes = "auto", .max_probes = PLACE_DEFAULT_PROBES, .capture = rig_default_options()};
 }
 
-static bool check_mips(cli_call *call, const rig_options *capture, fault *why) {
-  const uint32_t most = spc_default_mips(capture->face_size) + 2;
-  return capture->mips <= most ||
-         options_misuse(call, why, "a face size of %u has at most %u mips", capture->face_size, most);
-}
-
 static bool choose_sky(cli_call *call, const char *text, render_sky *sky, fault *why) {
   const bool numbers = !text[strspn(text, "0123456789.,+-eE ")] && access(text, F_OK);
   if (!numbers) {
@@ -124,11 +118,11 @@ bool stage_open(cli_call *call, const stage_options *options, stage *opened, fau
   gpu_options device = options->window;
   device.device = options->device;
   render_sky sky = {0};
-  const bool open = check_mips(call, &options->capture, why) && choose_sky(call, options->sky, &sky, why) &&
-                    spare_sky(options, &sky, why) && read_probes(options, &opened->probes, why) &&
-                    spare_probes(options, &opened->probes, why) && load_level(call, options, &opened->level, why) &&
-                    gpu_open(opened->device, &device, why) && load_sky(options->sky, opened->device, &sky, why) &&
-                    complete_probes(options, opened, why) &&
+  const bool open = options_check_mips(call, options->capture.mips, options->capture.face_size, why) &&
+                    choose_sky(call, options->sky, &sky, why) && spare_sky(options, &sky, why) &&
+                    read_probes(options, &opened->probes, why) && spare_probes(options, &opened->probes, why) &&
+                    load_level(call, options, &opened->level, why) && gpu_open(opened->device, &device, why) &&
+                    load_sky(options->sky, opened->device, &sky, why) && complete_probes(options, opened, why) &&
                     render_create(opened->device, &opened->level, &sky, &opened->renderer, why);
   float_cube_free(&sky.cube);
   return open;

@@ -52,7 +52,7 @@ class Usage(CommandTest):
             ([*RENDER, "--eye", "1,2,3"], "--target"),
             ([*RENDER, "--eye", "1,2,3", "--target", "1,2,3"], "same point"),
             ([*RENDER, "--eye", "1,2,3", "--target", "0,0,0", "--camera", "a"], "--camera"),
-            ([*RENDER, "--face-size", "32", "--mips", "7"], "at most 6"),
+            ([*RENDER, "--face-size", "32", "--mips", "7"], "2 to 6"),
             (["bake", "room.gltf"], "-o"),
             ([*BAKE, "--probes", "none"], "none"),
             ([*BAKE, "--format", "exr", "--encoding", "bc6h"], "bc6h"),

@@ -230,6 +230,22 @@ static void a_new_cube_fades_in_evenly(STATE) {
   assert_near(share, 1, exact);
 }
 
+static void a_paused_fade_shows_the_last_cube(STATE) {
+  const spc_probe_id id = add_tinted(box_at(0), red);
+  world w = {0};
+  world_add_box(&w, low, high, green);
+  lab.host.scene.user = &w;
+  lab.host.frame.seconds = 0;
+  assert_int_equal(spc_request_update(lab.host.set, id, NULL), SPC_OK);
+  lab_put(middle, up, up);
+  for (int frame = 0; frame < 3; frame++) {
+    fault why;
+    stage_require(host_frame(&lab.host, &why), &why);
+    lab_ask();
+    assert_light(0, red, 1);
+  }
+}
+
 // A red room and a green one, with a wall between at x = 0. Adds the red probe, which reaches to x = `poke`.
 static world build_two_rooms(double wall, double poke) {
   world w = {.sky = blue};
@@ -392,6 +408,7 @@ int main(void) {
                                      LAB_TEST(with_no_sky_the_nearest_probe_serves),
                                      LAB_TEST(a_probe_without_diffuse_leaves_it_to_those_below),
                                      LAB_TEST(a_new_cube_fades_in_evenly),
+                                     LAB_TEST(a_paused_fade_shows_the_last_cube),
                                      LAB_TEST(each_side_of_a_thin_mirror_shows_its_own_room),
                                      LAB_TEST(a_probe_that_pokes_through_a_wall_lights_nothing_next_door),
                                      LAB_TEST(the_floor_behind_a_sofa_has_the_light_of_its_room),

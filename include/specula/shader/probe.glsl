@@ -88,7 +88,7 @@ vec3 spc_stored_light(SpcProbe probe, bool diffuse, vec3 at, float roughness) {
   vec4 texel = vec4(at, probe.cube);
   vec3 sum = vec3(0.0, 0.0, 0.0);
   // A loop, because some drivers run both sides of a branch.
-  while (weight > 0.0) {
+  while (weight > 0.0 || previous > 0.0) {
     if (diffuse) sum += weight * spc_sample_irradiance(probe.pool, texel, 0.0).xyz;
     else sum += weight * spc_sample_radiance(probe.pool, texel, lod).xyz;
     weight = SPC_FIELD(probe.record, previous_scale) * previous;

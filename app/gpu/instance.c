@@ -109,7 +109,8 @@ static bool list_devices(VkInstance instance, VkPhysicalDevice *handles, gpu_lis
                          fault *why) {
   *count = GPU_MAX_DEVICES;
   if (vkEnumeratePhysicalDevices(instance, count, handles) < 0 || *count == 0) {
-    return gpu_ok(VK_ERROR_INCOMPATIBLE_DRIVER, "listing devices", why);
+    gpu_ok(VK_ERROR_INCOMPATIBLE_DRIVER, "listing devices", why);
+    return false;
   }
   uint32_t best = 0;
   for (uint32_t i = 0; i < *count; i++) {

@@ -8,8 +8,6 @@
 #define SPCI_NO_CUBE UINT32_MAX
 #define SPCI_MAX_BATCH 16
 
-const spc_allocator *spci_set_allocator(const spc_set *set);
-
 /// A set's cubes are in one back end. These say whether it has one.
 bool spci_has_backend(const spc_set *set);
 void spci_set_has_backend(spc_set *set, bool has);

@@ -48,8 +48,6 @@ void spc_destroy_set(spc_set *set) {
   spci_release(&set->desc.allocator, set);
 }
 
-const spc_allocator *spci_set_allocator(const spc_set *set) { return &set->desc.allocator; }
-
 bool spci_has_backend(const spc_set *set) { return set->has_backend; }
 void spci_set_has_backend(spc_set *set, bool has) { set->has_backend = has; }
 

@@ -37,21 +37,23 @@ static uint32_t largest_texel_side(const renderer *r, uint32_t size) {
 }
 
 // Its area over its length: the width of a strip, or the side of a square.
-static double lamp_width(const renderer *r, const draw_item *item) {
-  const double scale = cbrt(fabs(affine_determinant(&item->transform)));
-  const double length = aabb_diagonal(&r->level->instances[item->order].bounds);
-  return r->shapes.meshes[item->mesh].area * scale * scale / length;
+static double lamp_width(const renderer *r, const scene_instance *lamp) {
+  const double scale = cbrt(fabs(affine_determinant(&lamp->transform)));
+  return r->shapes.meshes[lamp->mesh].area * scale * scale / aabb_diagonal(&lamp->bounds);
 }
 
-// Enough samples to a texel that the smallest lamp among the listed items keeps its light.
-static uint32_t choose_texel_side(const renderer *r, uint32_t size, bool early) {
+// Enough samples to a texel that the smallest lamp in the face's frustum keeps its light.
+static uint32_t choose_texel_side(const pass *p, const spc_face *face, uint32_t size, bool early) {
+  const renderer *r = p->r;
+  const frustum sides = lens_frustum(&p->through, NULL);
   const uint32_t largest = largest_texel_side(r, size) / (early ? 2 : 1);
   uint32_t side = early ? 1 : TEXEL_SIDE;
-  for (uint32_t i = 0; i < r->item_count && side < largest; i++) {
-    const draw_item *item = &r->items[i];
-    if (!is_lamp(&r->surfaces.all[item->material])) continue;
-    const double texel = 2 * item->distance / size;
-    while (side < largest && lamp_width(r, item) * side < LAMP_WIDTH * texel) side *= 2;
+  for (uint32_t i = 0; i < r->level->instance_count && side < largest; i++) {
+    const scene_instance *lamp = &r->level->instances[i];
+    if (!is_lamp(&r->surfaces.all[lamp->material]) || !(lamp->layers & face->capture_mask)) continue;
+    if (!frustum_meets(&sides, &lamp->bounds)) continue;
+    const double texel = 2 * lens_distance(&p->through, &lamp->bounds) / size;
+    while (side < largest && lamp_width(r, lamp) * side < LAMP_WIDTH * texel) side *= 2;
   }
   return side;
 }
@@ -89,14 +91,14 @@ static bool capture_face(renderer *r, VkCommandBuffer commands, const render_pro
   if (probes->bounces == 1 && !probes->light) view.max_blend = 0;  // its table is empty anyway
   p.through = face_lens(r, face, 1 + 1.0 / size);
   pass_prepare(&p, probes->light ? probes->light : probes, &view, probes->cull_faces);
-  draws_gather(&p, &face->capture_mask);
 
   // With several samples to a texel, the outermost lie on the face's very edges.
-  p.frame.texel_side = choose_texel_side(r, size, early);
+  p.frame.texel_side = choose_texel_side(&p, face, size, early);
   p.frame.block = p.frame.texel_side * (early ? 2 : 1);
   p.frame.min_alpha = MIN_ALPHA;
   p.size.width = p.size.height = p.frame.texel_side * size + (p.frame.texel_side > 1);
   p.through = face_lens(r, face, (double)p.size.width / (p.frame.texel_side * size));
+  gather_instances(&p, face);
   pass_upload_frame(&p);
   pass_deferred(&p, true, true);
   pass_begin_finish(&p);

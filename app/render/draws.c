@@ -1,49 +1,7 @@
-// Culls, sorts and draws the scene's instances.
-#include <stdlib.h>
-
+// Draws the listed items.
 #include "render/renderer.h"
 
 static const float BACK_DEPTH_SCALE = 0.999F;
-
-void draws_add(pass *p, const draw_item *item) {
-  renderer *r = p->r;
-  if (r->item_count == r->item_capacity) {
-    const uint32_t capacity = 2 * r->item_capacity + 64;
-    draw_item *items = realloc(r->items, capacity * sizeof *items);
-    if (!items) {
-      p->failed = !fault_set(p->why, "out of memory for the list of draws");
-      return;
-    }
-    r->items = items;
-    r->item_capacity = capacity;
-  }
-  r->items[r->item_count++] = *item;
-}
-
-static int nearest_first(const void *a, const void *b) {
-  const draw_item *x = a;
-  const draw_item *y = b;
-  if (x->distance != y->distance) return x->distance < y->distance ? -1 : 1;
-  return x->order < y->order ? -1 : 1;
-}
-
-void draws_gather(pass *p, const uint32_t *layers) {
-  renderer *r = p->r;
-  const frustum sides = lens_frustum(&p->through, NULL);
-  r->item_count = 0;
-  for (uint32_t i = 0; i < r->level->instance_count; i++) {
-    const scene_instance *instance = &r->level->instances[i];
-    if ((layers && !(*layers & instance->layers)) || !frustum_meets(&sides, &instance->bounds)) continue;
-    double offset[3];
-    aabb_centre(&instance->bounds, offset);
-    for (int k = 0; k < 3; k++) offset[k] -= p->through.eye[k];
-    const double distance = p->through.orthographic ? dvec_dot(offset, p->through.axes[2]) : dvec_normalize(offset);
-    // With no layers it is never captured, but is lit as the default layer is.
-    const uint32_t lit_as = instance->layers ? instance->layers : 1;
-    draws_add(p, &(draw_item){instance->transform, instance->mesh, instance->material, lit_as, i, distance});
-  }
-  if (r->item_count) qsort(r->items, r->item_count, sizeof *r->items, nearest_first);
-}
 
 // Each run of visible chunks is one draw.
 static void draw_chunks(const pass *p, const draw_item *item) {

@@ -9,10 +9,10 @@ void gizmos_add_balls(pass *p, const render_view *view) {
     double centre[3];
     for (int k = 0; k < 3; k++) centre[k] = gizmo->probe.position[k] + gizmo->probe.capture_offset[k];
     if (radius <= 0) continue;
-    draws_add(p, &(draw_item){.transform = affine_from_parts(centre, NULL, (double[]){radius, radius, radius}),
-                              .mesh = level->mesh_count,
-                              .material = level->material_count,
-                              .layers = gizmo->probe.receive_mask});
+    gather_add(p, &(draw_item){.transform = affine_from_parts(centre, NULL, (double[]){radius, radius, radius}),
+                               .mesh = level->mesh_count,
+                               .material = level->material_count,
+                               .layers = gizmo->probe.receive_mask});
   }
 }
 

@@ -30,6 +30,13 @@ void lens_span(const aabb *box, const double origin[3], const double axis[3], do
   }
 }
 
+double lens_distance(const lens *l, const aabb *box) {
+  double offset[3];
+  aabb_centre(box, offset);
+  for (int k = 0; k < 3; k++) offset[k] -= l->eye[k];
+  return l->orthographic ? dvec_dot(offset, l->axes[2]) : dvec_normalize(offset);
+}
+
 lens lens_from_camera(const scene_camera *camera, double aspect, const scene *level) {
   lens l = {.near = fmax(lens_near(level), camera->near), .orthographic = camera->fov == 0};
   memcpy(l.eye, camera->position, sizeof l.eye);

@@ -26,6 +26,9 @@ lens lens_from_camera(const scene_camera *camera, double aspect, const scene *le
 /// The least and greatest distance of a box from `origin` along a unit axis.
 void lens_span(const aabb *box, const double origin[3], const double axis[3], double span[2]);
 
+/// From the eye to a box's centre; along the view, if that is orthographic.
+double lens_distance(const lens *l, const aabb *box);
+
 /// The rows of the matrix from eye-relative positions to clip space.
 void lens_clip_rows(const lens *l, double rows[4][4]);
 

@@ -49,8 +49,8 @@ bool render_create(gpu *device, const scene *level, const render_sky *background
   if (!r) return fault_set(why, "out of memory for the renderer");
   r->g = device;
   r->level = level;
-  const bool ok = geometry_create(device, level, &r->shapes, why) && make_lights(r, why) &&
-                  materials_create(device, level, &r->surfaces, why) &&
+  const bool ok = geometry_create(device, level, &r->shapes, why) && tree_create(level, &r->instances, why) &&
+                  make_lights(r, why) && materials_create(device, level, &r->surfaces, why) &&
                   sky_create(device, background, &r->heavens, why) && make_brdf(r, why) && make_world_set(r, why) &&
                   target_create_layout(device, &r->target_layout, why) &&
                   pipelines_create(device, r->world_layout, r->surfaces.layout, r->target_layout, &r->programs, why);
@@ -68,6 +68,7 @@ void render_destroy(renderer *r) {
   spc_destroy_set(r->no_probes.set);
   target_destroy(g, &r->face_target);
   target_destroy(g, &r->view_target);
+  occlusion_destroy(g, &r->hiding);
   pipelines_destroy(g, &r->programs);
   gpu_destroy_set(g, r->world);
   vkDestroyDescriptorSetLayout(g->device, r->world_layout, NULL);
@@ -78,11 +79,13 @@ void render_destroy(renderer *r) {
   materials_destroy(g, &r->surfaces);
   lights_destroy(g, &r->lamps);
   geometry_destroy(g, &r->shapes);
+  tree_destroy(&r->instances);
   free(r->items);
   free(r);
 }
 
 void render_scene_moved(renderer *r) {
+  tree_refit(&r->instances, r->level);
   for (uint32_t i = 0; i < r->lamps.tile_count; i++) r->lamps.tiles[i].stale = true;
 }
 

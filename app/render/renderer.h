@@ -5,9 +5,11 @@
 #include "render/geometry.h"
 #include "render/lights.h"
 #include "render/materials.h"
+#include "render/occlusion.h"
 #include "render/pipelines.h"
 #include "render/sky.h"
 #include "render/target.h"
+#include "render/tree.h"
 
 /// An instance, or a gizmo's ball, that a lens sees.
 typedef struct draw_item {
@@ -21,6 +23,7 @@ struct renderer {
   gpu *g;
   const scene *level;
   geometry shapes;
+  tree instances;
   materials surfaces;
   sky heavens;
   lights lamps;
@@ -30,6 +33,7 @@ struct renderer {
   VkDescriptorSetLayout world_layout, target_layout;
   VkDescriptorSet world;
   target face_target, view_target;
+  occlusion hiding;
   render_probes no_probes;  ///< an empty set, for shaders to bind when the caller has none
   draw_item *items;         ///< nearest first
   uint32_t item_count, item_capacity;
@@ -76,11 +80,14 @@ void pass_deferred(pass *p, bool clear_depth, bool backs);
 /// Begins a last drawing over the lit surfaces, with the sky and then glass. The caller ends it.
 void pass_begin_finish(pass *p);
 
-// draws.c
+// gather.c
 
-/// Lists what the pass's lens sees of the instances with any of these layers, or of all if `layers` is null.
-void draws_gather(pass *p, const uint32_t *layers);
-void draws_add(pass *p, const draw_item *item);
+/// Lists the instances in the pass's frustum. For a face, only those of its layers that may show: the pass
+/// must have its final size, and this may submit work of its own and wait.
+void gather_instances(pass *p, const spc_face *face);
+void gather_add(pass *p, const draw_item *item);
+
+// draws.c
 
 typedef enum draw_faces {
   DRAW_FRONTS,  ///< and the backs of double-sided materials

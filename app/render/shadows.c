@@ -7,7 +7,7 @@ static void draw_tile(pass *p, const shadow_tile *tile) {
                          {tile->size, tile->size}};
   const VkRenderingAttachmentInfo depth = pass_attachment(&p->r->lamps.atlas, true);
   p->through = tile->from;
-  draws_gather(p, NULL);
+  gather_instances(p, NULL);
   pass_begin_in(p, &(VkRenderingInfo){.pDepthAttachment = &depth}, area);
   draws_record(p, PROGRAM_DEPTH, 0, KIND_SOLID, 0, DRAW_ALL);
   draws_record(p, PROGRAM_DEPTH, FEATURE_CUTOUT | FEATURE_DITHER, KIND_CUTOUT | KIND_GLASS, 0, DRAW_ALL);

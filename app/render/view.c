@@ -118,7 +118,7 @@ static void prepare(pass *p, const render_probes *probes, const render_view *vie
   p->frame.min_alpha = MIN_ALPHA;
   p->through = through;
   pass_prepare(p, probes, &lookup, true);
-  draws_gather(p, NULL);
+  gather_instances(p, NULL);
   gizmos_add_balls(p, view);
 }
 

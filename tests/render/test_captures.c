@@ -254,6 +254,37 @@ static void a_gold_ball_is_gold_in_a_mirror_and_bounces_converge(void **state) {
   studio_free(&s);
 }
 
+// The wall has a hole towards `ray`, and hides enough instances that they are worth culling.
+static void build_wall_and_crowd(builder *b, const double ray[3]) {
+  const uint32_t red = builder_material(b, builder_unlit(1, 0, 0));
+  for (int i = 0; i < 81; i++) {
+    const int row = i / 9;
+    const double centre[3] = {0.25 * (i % 9 - 4), 0.25 * (row - 4), -1};
+    if (centre[0] == ray[0] && centre[1] == ray[1]) continue;
+    builder_quad(b, centre, V(0.13, 0, 0), V(0, 0.13, 0), red);
+  }
+  for (int i = 0; i < 600; i++) builder_quad(b, V(0, 0, -20 - 0.1 * i), V(1, 0, 0), V(0, 1, 0), red);
+  builder_quad(b, V(100 * ray[0], 100 * ray[1], -100), V(10, 0, 0), V(0, 10, 0),
+               builder_material(b, builder_unlit(0, 1, 0)));
+}
+
+static void a_distant_object_is_captured_through_an_opening(void **state) {
+  (void)state;
+  const double rays[2][3] = {{0.5, 0.25, -1}, {-0.25, -0.75, -1}};
+  for (int i = 0; i < 2; i++) {
+    builder b = {0};
+    build_wall_and_crowd(&b, rays[i]);
+    add_unseen_ball(&b, V(0, 0, 0), 0.2, builder_metal(1, 1, 1, 0));
+    add_point_probe(&b, 1);
+    studio s;
+    studio_build(&s, &b, (render_sky){RENDER_SKY_COLOUR, .colour = {0, 0, 1}});
+    studio_capture(&s, 64, 0, 1);
+    const render_view view = studio_view(V(rays[i][0] / 2, rays[i][1] / 2, -0.5), V(0, 0, 0), 10, 1);
+    assert_colour(studio_shoot(&s, &view).rgb[0], 0, 1, 0, 0.02);
+    studio_free(&s);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(bootstrap),
@@ -262,6 +293,7 @@ int main(void) {
       cmocka_unit_test(a_probe_of_the_sky_lights_as_the_sky_does),
       cmocka_unit_test(a_small_lamp_keeps_its_energy),
       cmocka_unit_test(a_capture_draws_only_its_layers_and_no_gizmo),
+      cmocka_unit_test(a_distant_object_is_captured_through_an_opening),
       cmocka_unit_test(a_gold_ball_is_gold_in_a_mirror_and_bounces_converge),
   };
   return cmocka_run_group_tests(tests, studio_open, studio_close);

@@ -137,6 +137,21 @@ static void shadows_follow_what_moves(void **state) {
   studio_free(&s);
 }
 
+static void a_thing_that_moves_into_view_is_drawn(void **state) {
+  (void)state;
+  builder b = {0};
+  add_ground(&b, 4);
+  const uint32_t card = add_blocker(&b, 100, builder_unlit(0, 1, 0));
+  studio s;
+  studio_build(&s, &b, studio_grey_sky(0));
+  const affine moved = affine_from_parts(V(0, 1, 0), NULL, NULL);
+  scene_move_instance(&s.level, card, &moved);
+  render_scene_moved(s.r);
+  const render_view view = studio_view(V(0, 3, 0), V(0, 0, 0), 1, 1);
+  assert_colour(studio_shoot(&s, &view).rgb[0], 0, 1, 0, 0.01);
+  studio_free(&s);
+}
+
 static void no_light_enters_a_room_with_thin_walls(void **state) {
   (void)state;
   builder b = {0};
@@ -184,6 +199,7 @@ int main(void) {
       cmocka_unit_test(many_lights_add_up),
       cmocka_unit_test(glass_lets_the_sun_through),
       cmocka_unit_test(shadows_follow_what_moves),
+      cmocka_unit_test(a_thing_that_moves_into_view_is_drawn),
       cmocka_unit_test(no_light_enters_a_room_with_thin_walls),
       cmocka_unit_test(highlights_keep_their_energy),
   };

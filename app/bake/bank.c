@@ -5,6 +5,9 @@ enum { DEFAULT_MIB = 512, DEFAULT_FEWEST_PROBES = 32 };
 
 enum { WORTH_CULLING = 32 };  // probes
 
+// A cull costs tiles times probes, and every captured face has one. Probes are too large to gain from finer tiles.
+enum { TILES_ACROSS = 6 };
+
 spc_pool_desc bank_live_pool(const renderer *r, const rig_options *options) {
   spc_pool_desc pool = spc_default_pool_desc();
   pool.face_size = options->face_size;
@@ -52,6 +55,7 @@ bool bank_create(gpu *device, const spc_set_desc *set, const spc_pool_desc *pool
   desc.set = bank->set;
   desc.frames_in_flight = 1;
   desc.max_culled_views = desc.max_views;
+  desc.cluster_grid[0] = desc.cluster_grid[1] = TILES_ACROSS;
   return library_ok(spc_vk_create_probes(device->specula, &desc, &bank->vk, &error), &error, why);
 }
 

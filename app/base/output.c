@@ -187,7 +187,17 @@ static bool replace_file(const char *staged, const char *target) {
   return renamed;
 }
 
+// Such a file appears with its folder, so it needs no staging of its own.
+static bool in_unfinished_folder(const char *path) {
+  for (const output_folder *folder = unfinished; folder; folder = folder->next) {
+    const size_t length = strlen(folder->staging);
+    if (!strncmp(path, folder->staging, length) && path[length] == '/') return true;
+  }
+  return false;
+}
+
 bool output_write(const char *path, const void *data, size_t size, fault *why) {
+  if (in_unfinished_folder(path)) return write_staged(path, data, size) || fail(path, why);
   if (is_device(path)) return write_and_close(open(path, O_WRONLY | O_CLOEXEC), data, size) || fail(path, why);
   output_folder file;
   char staged[PATH_MAX];

@@ -52,7 +52,7 @@ aabb extent_above_ground(const scene *level) {
 }
 
 // Height tells best: a street may be 3,000 m long, but a level's detail is not spread over 600 m of height.
-double scene_metre(const scene *level) {
+bool extent_suggests_millimetres(const scene *level) {
   aabb detail = extent_of_detail(level);
-  return detail.high[1] - detail.low[1] > 600 ? 1000 : 1;
+  return detail.high[1] - detail.low[1] > 600;
 }

@@ -10,4 +10,6 @@ aabb extent_of_detail(const scene *level);
 /// The bounds of all but flat instances that span the level, if that leaves any.
 aabb extent_above_ground(const scene *level);
 
+bool extent_suggests_millimetres(const scene *level);
+
 #endif

@@ -1,6 +1,7 @@
 #include "scene/gltf.h"
 
 #include "base/output.h"
+#include "scene/extent.h"
 
 // Also those that this run does not read.
 static bool spare_files(gltf *g, const char *array) {
@@ -25,7 +26,7 @@ static void warn(const gltf *g, bool scale_given) {
   gltf_warn_of_extensions(g);
   if (g->has_points_or_lines) fault_warn("%s: its points and lines are not drawn", g->path);
   if (g->level->instance_count == 0) fault_warn("%s: its scene has no triangles", g->path);
-  if (!scale_given && scene_metre(g->level) > 1) {
+  if (!scale_given && g->level->in_millimetres) {
     fault_warn("%s: it seems to be in millimetres; if so, pass --scale 0.001", g->path);
   }
 }
@@ -40,6 +41,7 @@ bool scene_load(const char *path, const scene_options *options, scene *level, fa
                 gltf_check_size(&g) && add_nodes(&g) && gltf_load_images(&g);
   if (loaded) {
     gltf_scale_lights(&g);
+    level->in_millimetres = extent_suggests_millimetres(level);
     warn(&g, scale_given);
   } else {
     scene_free(level);

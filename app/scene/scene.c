@@ -36,6 +36,8 @@ bool scene_is_glass(const scene_material *material) {
   return material->alpha == SCENE_ALPHA_BLEND || material->transmission > 0;
 }
 
+double scene_metre(const scene *level) { return level->in_millimetres ? 1000 : 1; }
+
 uint64_t scene_triangle_count(const scene *level) {
   uint64_t count = 0;
   for (uint32_t i = 0; i < level->instance_count; i++) count += level->meshes[level->instances[i].mesh].index_count / 3;

@@ -128,8 +128,9 @@ typedef struct scene {
   uint32_t image_count;
   uint32_t light_count;
   uint32_t camera_count;
-  probe_list probes;  ///< the artist's, from nodes' extras
-  aabb bounds;        ///< of all instances; valid when there is one
+  probe_list probes;    ///< the artist's, from nodes' extras
+  aabb bounds;          ///< of all instances; valid when there is one
+  bool in_millimetres;  ///< judged once, when it is loaded or built
 } scene;
 
 typedef struct scene_options {

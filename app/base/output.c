@@ -151,6 +151,17 @@ static bool write_staged(const char *path, const void *data, size_t size) {
   return write_and_close(descriptor, data, size);
 }
 
+// Caches such as OpenImageIO's know a changed file by its time in whole seconds, so a replacement is dated at
+// least a second later. A file from far in the future is not followed there.
+static void date_after(const struct stat *earlier, int folder, const char *staged) {
+  enum { MOST_SECONDS_AHEAD = 60 };
+  struct stat written;
+  if (fstatat(folder, staged, &written, 0)) return;
+  const time_t ahead = earlier->st_mtime - written.st_mtime;
+  if (ahead < 0 || ahead >= MOST_SECONDS_AHEAD) return;
+  utimensat(folder, staged, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, {.tv_sec = earlier->st_mtime + 1}}, 0);
+}
+
 // Single files
 
 static bool is_device(const char *path) {
@@ -180,7 +191,10 @@ bool output_spares(const char *path, const char *input, fault *why) {
 
 static bool replace_file(const char *staged, const char *target) {
   struct stat earlier;
-  if (!stat(target, &earlier)) chmod(staged, earlier.st_mode & 0777);
+  if (!stat(target, &earlier)) {
+    chmod(staged, earlier.st_mode & 0777);
+    date_after(&earlier, AT_FDCWD, staged);
+  }
   pthread_mutex_lock(&lock);
   const bool renamed = !rename(staged, target);
   pthread_mutex_unlock(&lock);
@@ -265,6 +279,14 @@ static bool find_own_files(const replacement *work, bool *found, fault *why) {
   return true;
 }
 
+static void date_files(const replacement *work) {
+  rewinddir(work->present);
+  for (const char *name; (name = next_name(work->present));) {
+    struct stat earlier;
+    if (!fstatat(dirfd(work->present), name, &earlier, 0)) date_after(&earlier, dirfd(work->staged), name);
+  }
+}
+
 // One step, which even a killed process cannot leave half done. A shell in the folder would be left behind.
 static bool exchange(const output_folder *folder) {
   char here[PATH_MAX];
@@ -288,10 +310,9 @@ static bool move_files_in(const replacement *work, fault *why) {
 static bool replace_folder(const output_folder *folder, output_owns *earlier, const void *user, fault *why) {
   const replacement work = {folder, opendir(folder->staging), opendir(folder->target), earlier, user};
   bool own_files = false;
-  const bool replaced =
-      work.staged && work.present
-          ? find_own_files(&work, &own_files, why) && ((!own_files && exchange(folder)) || move_files_in(&work, why))
-          : fail(folder->path, why);
+  const bool allowed = work.staged && work.present ? find_own_files(&work, &own_files, why) : fail(folder->path, why);
+  if (allowed) date_files(&work);
+  const bool replaced = allowed && ((!own_files && exchange(folder)) || move_files_in(&work, why));
   if (work.staged) closedir(work.staged);
   if (work.present) closedir(work.present);
   return replaced;

@@ -1,4 +1,5 @@
 import os
+import re
 import sys
 import unittest
 
@@ -54,7 +55,10 @@ class Installed(InstalledTest):
         for path in filter(os.path.isfile, self.prefix.rglob("*")):
             content = path.read_bytes()
             if b".debug_info" not in content:  # which has to name the sources
-                self.assertFalse(any(os.fsencode(f"{folder}/") in content for folder in (ROOT, BUILD)), path)
+                for folder in (ROOT, BUILD):
+                    # A checkout at /specula is not what ${specula_INCLUDE_DIR}/specula/ means.
+                    start = rb"(?<!})" + re.escape(os.fsencode(f"{folder}/"))
+                    self.assertIsNone(re.search(start, content), path)
 
     def test_the_command_bakes_and_renders(self):
         specula = self.prefix / "bin/specula"

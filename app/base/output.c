@@ -307,12 +307,16 @@ static bool move_files_in(const replacement *work, fault *why) {
   return true;
 }
 
+static bool replace_files(const replacement *work, fault *why) {
+  bool own_files;
+  if (!find_own_files(work, &own_files, why)) return false;
+  date_files(work);
+  return (!own_files && exchange(work->folder)) || move_files_in(work, why);
+}
+
 static bool replace_folder(const output_folder *folder, output_owns *earlier, const void *user, fault *why) {
   const replacement work = {folder, opendir(folder->staging), opendir(folder->target), earlier, user};
-  bool own_files = false;
-  const bool allowed = work.staged && work.present ? find_own_files(&work, &own_files, why) : fail(folder->path, why);
-  if (allowed) date_files(&work);
-  const bool replaced = allowed && ((!own_files && exchange(folder)) || move_files_in(&work, why));
+  const bool replaced = work.staged && work.present ? replace_files(&work, why) : fail(folder->path, why);
   if (work.staged) closedir(work.staged);
   if (work.present) closedir(work.present);
   return replaced;

@@ -21,12 +21,17 @@ static output_folder *unfinished;
 static const char *_Atomic destination;  // the first output named, for the line about an interruption
 static sigset_t interruptions;
 
-// A file in a folder under way is reported by that folder's name, which the user knows.
-static bool fail(const char *path, fault *why) {
+// A path in a folder under way goes by that folder's name, which the user knows. Any other is returned as it is.
+static const char *known_name(const char *path) {
   for (const output_folder *folder = unfinished; folder; folder = folder->next) {
-    if (!strncmp(path, folder->staging, strlen(folder->staging))) path = folder->path;
+    const size_t length = strlen(folder->staging);
+    if (!strncmp(path, folder->staging, length) && (!path[length] || path[length] == '/')) path = folder->path;
   }
-  return fault_set(why, "%s: cannot write: %s", path, strerror(errno));
+  return path;
+}
+
+static bool fail(const char *path, fault *why) {
+  return fault_set(why, "%s: cannot write: %s", known_name(path), strerror(errno));
 }
 
 static const char *next_name(DIR *listing) {
@@ -201,17 +206,9 @@ static bool replace_file(const char *staged, const char *target) {
   return renamed;
 }
 
-// Such a file appears with its folder, so it needs no staging of its own.
-static bool in_unfinished_folder(const char *path) {
-  for (const output_folder *folder = unfinished; folder; folder = folder->next) {
-    const size_t length = strlen(folder->staging);
-    if (!strncmp(path, folder->staging, length) && path[length] == '/') return true;
-  }
-  return false;
-}
-
 bool output_write(const char *path, const void *data, size_t size, fault *why) {
-  if (in_unfinished_folder(path)) return write_staged(path, data, size) || fail(path, why);
+  // A file in a folder under way appears with that folder, so it needs no staging of its own.
+  if (known_name(path) != path) return write_staged(path, data, size) || fail(path, why);
   if (is_device(path)) return write_and_close(open(path, O_WRONLY | O_CLOEXEC), data, size) || fail(path, why);
   output_folder file;
   char staged[PATH_MAX];

@@ -1,7 +1,7 @@
 // Time and accuracy of one reflection a pixel in a pillared hall with four overlapping probes,
 // where every surface is a mirror.
 //   lookup                       the table; 1920x1080 on a GPU and 640x360 on a CPU
-//   lookup FILE.ppm [ROUGHNESS]  box projection, tracing and the truth, side by side
+//   lookup FILE.ppm [ROUGHNESS]  box projection, tracing and the truth, one above another
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -23,7 +23,7 @@ typedef struct spc_vk_reflections_desc {
   spc_vk_irradiance
       *volume;  ///< the same; it lights the hits that no probe saw, which the probes' irradiance does without it
   /// How many rays the glossy surfaces of a whole view get, whatever its size; default 524,288. That is one for every
-  /// four pixels at 1920 by 1080, and two for each pixel at 640 by 360. Mirrors always get one for each pixel.
+  /// four pixels at 1920 by 1080, and two for each pixel at 640 by 360.
   uint32_t glossy_rays;
   uint32_t max_passes;  ///< in a frame; 0, the default, is one for each view
   bool host_hits;       ///< passes may have `hits`
@@ -75,6 +75,9 @@ typedef struct spc_vk_reflect_desc {
   /// Picks the pattern of glossy rays. Change it in every frame only if frames are blended, by `motion` or by the
   /// host's own temporal anti-aliasing.
   uint32_t seed;
+  /// Up to this many mirror pixels get a ray each; default 1,048,576, or half of 1920 by 1080. Past that, every other
+  /// pixel of a smooth surface is filled in from its neighbours, starting at the view's edges.
+  uint32_t sharp_rays;
   /// Optional: the host's own rays. Its first three channels go from the surface to the hit, along the world's axes.
   /// The fourth is 1 for a hit, -1 for a miss in that direction, and 0 where the host has no ray; between 0 and 1 it
   /// mixes the hit with the pass's own.

@@ -168,6 +168,37 @@ static void edges_in_a_mirror_are_smoothed(void **state) {
   assert_under(smoothed / stepped, 0.8);
 }
 
+// Bars one to three pixels wide must survive much better than in the mean of a pixel's four neighbours.
+static void mirrors_over_their_budget_of_rays_keep_their_picture(void **state) {
+  (void)state;
+  set_scene();
+  view *v = new_view(0);
+  v->desc.sharp_rays = WIDTH * HEIGHT / 2;
+  assert_over(share_that_lands(v, max_landing_error), 0.995);
+
+  clear_scene(NULL);
+  add_room(PAINT_PLAIN, (vec){0.1, 0.1, 0.1});
+  for (int i = 0; i < 6; i++) {
+    world_add_box(&shared.w, (vec){0.7 * i - 2, 0, -2.05}, (vec){0.7 * i - 1.92 + 0.03 * i, 2.5, -2}, (vec){1, 1, 1});
+  }
+  add_world_to_proxy();
+  view *every = new_view(1);
+  draw(v), draw(every);
+  run_pass(v), run_pass(every);
+  double error = 0, plain_error = 0, least_coverage = 1;
+  EACH_PIXEL(p, v) {
+    error += fabs(p->light.x - every->pixels[p - v->pixels].light.x);
+    if ((p->x + p->y) % 2 == 1 && p->x > 0 && p->y > 0 && p->x < WIDTH - 1 && p->y < HEIGHT - 1) {
+      const double around = mirrored(p - 1).colour.x + mirrored(p + 1).colour.x + mirrored(p - WIDTH).colour.x +
+                            mirrored(p + WIDTH).colour.x;
+      plain_error += fabs(around / 4 - mirrored(p).colour.x);
+    }
+    least_coverage = -worse(-least_coverage, -p->coverage);
+  }
+  assert_between(error / plain_error, 1e-3, 0.6);  // no error would mean that every pixel had a ray
+  assert_over(least_coverage, 1);
+}
+
 int run_mirror_tests(void) {
   const struct CMUnitTest mirrors[] = {SCENE_TEST(every_camera_convention_lands_rightly),
                                        SCENE_TEST(flipped_viewports_and_depth_ranges_land_rightly),
@@ -177,6 +208,7 @@ int run_mirror_tests(void) {
                                        SCENE_TEST(mapped_normals_turn_the_rays),
                                        SCENE_TEST(without_a_proxy_rays_march_through_the_probes),
                                        SCENE_TEST(the_sky_and_left_out_pixels_have_no_coverage),
-                                       SCENE_TEST(edges_in_a_mirror_are_smoothed)};
+                                       SCENE_TEST(edges_in_a_mirror_are_smoothed),
+                                       SCENE_TEST(mirrors_over_their_budget_of_rays_keep_their_picture)};
   return cmocka_run_group_tests(mirrors, NULL, NULL);
 }

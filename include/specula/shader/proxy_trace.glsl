@@ -112,10 +112,11 @@ void spc_trace_triangle(SpcProxyRay ray, vec3 origin, vec3 direction, uint insta
 // The nodes that wait their turn, for both levels of the tree. Each level starts with SPC_NO_NODE.
 uint spc_node_stack[2u * SPC_BVH_DEPTH + 2u];
 
-// Goes on to the nearer child that the ray meets, and keeps the other for later.
-uint spc_next_node(vec2 first, vec2 second, uint first_child, uint second_child, inout uint top) {
+// Goes on to the nearer child that the ray meets, and keeps the other for later. A shadow ray takes the farther, since
+// a wall or a roof stops it in fewer steps than the furniture around its start does.
+uint spc_next_node(vec2 first, vec2 second, uint first_child, uint second_child, bool any_hit, inout uint top) {
   bool meets_first = first.x <= first.y, meets_second = second.x <= second.y;
-  bool swap = !meets_first || (meets_second && second.x < first.x);
+  bool swap = !meets_first || (meets_second && (any_hit ? second.y > first.y : second.x < first.x));
   uint next = swap ? second_child : first_child;
   if (meets_first == meets_second) {
     if (meets_first) spc_node_stack[++top] = swap ? first_child : second_child;
@@ -142,7 +143,8 @@ void spc_trace_instance(SpcProxyRay ray, uint instance, uint top, inout SpcProxy
       uint at = nodes + SPC_MESH_NODE_VECTORS * node;
       uvec4 first = SPC_PROXY_VECTOR(at), second = SPC_PROXY_VECTOR(at + 1u);
       node = spc_next_node(spc_grid_box_span(first.xyz, inverse, offset, hit.distance),
-                           spc_grid_box_span(second.xyz, inverse, offset, hit.distance), first.w, second.w, top);
+                           spc_grid_box_span(second.xyz, inverse, offset, hit.distance), first.w, second.w,
+                           ray.any_hit, top);
     }
     if (node >= SPC_BVH_LEAF && node != SPC_NO_NODE) {
       uint triangle = triangles + SPC_TRIANGLE_VECTORS * ((node - SPC_BVH_LEAF) >> SPC_LEAF_COUNT_BITS);
@@ -177,7 +179,7 @@ SpcProxyHit spc_trace_proxy(SpcProxyRay ray) {
       uvec4 first = SPC_PROXY_VECTOR(at), second = SPC_PROXY_VECTOR(at + 2u);
       node = spc_next_node(spc_instance_box_span(first, SPC_PROXY_VECTOR(at + 1u), ray, inverse, hit.distance),
                            spc_instance_box_span(second, SPC_PROXY_VECTOR(at + 3u), ray, inverse, hit.distance),
-                           first.w, second.w, top);
+                           first.w, second.w, ray.any_hit, top);
     }
     if (node != SPC_NO_NODE) {
       spc_trace_instance(ray, table.z + SPC_INSTANCE_VECTORS * (node - SPC_BVH_LEAF), top, hit);

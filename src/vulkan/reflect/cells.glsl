@@ -59,14 +59,15 @@ CellSurface unpack_surface(uvec4 bits) {
                      uintBitsToFloat(bits.w & 0xffff0000u));
 }
 
+// It holds the sky's share, since a half float is exact near 0 and is not near 1.
 uvec4 pack_light(CellLight cell) {
-  return uvec4(packHalf2x16(cell.light.rg), packHalf2x16(cell.light.ba), packHalf2x16(vec2(cell.weight, cell.radius)),
-               floatBitsToUint(cell.distance));
+  return uvec4(packHalf2x16(cell.light.rg), packHalf2x16(vec2(cell.light.b, 1.0 - cell.light.a)),
+               packHalf2x16(vec2(cell.weight, cell.radius)), floatBitsToUint(cell.distance));
 }
 
 CellLight unpack_light(uvec4 bits) {
-  vec2 rest = unpackHalf2x16(bits.z);
-  return CellLight(vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y)), rest.x, rest.y, uintBitsToFloat(bits.w));
+  vec2 second = unpackHalf2x16(bits.y), rest = unpackHalf2x16(bits.z);
+  return CellLight(vec4(unpackHalf2x16(bits.x), second.x, 1.0 - second.y), rest.x, rest.y, uintBitsToFloat(bits.w));
 }
 
 // From a weighted sum of `count` rays or cells.

@@ -36,6 +36,9 @@ const float HALF_MAX = 65504.0;
 // where nothing reflects. Its last value is then so far below 0 that any filtered read which touches it is too.
 const float WEIGHTS_MARK = -1024.0;
 
+// Or it is a gap between rays, until that is filled. Its first two values say whether it has rays across and down.
+const float GAP_MARK = -4096.0;
+
 vec4 pack_weights(vec4 weights) { return vec4(weights.xyz, WEIGHTS_MARK * (1.0 + weights.w)); }
 vec4 unpack_weights(vec4 texel) { return vec4(texel.xyz, texel.w / WEIGHTS_MARK - 1.0); }
 
@@ -56,10 +59,10 @@ vec4 finite_light(vec4 light) {
   return finite ? light : vec4(0, 0, 0, 1);
 }
 
-// Each store of a half float may round coverage down a step, and even one step lets a bright sky into a sealed room.
-const float FULL_COVERAGE = 1.0 - 8.0 / 2048.0;
+// A store of a half float may round coverage down a step, and even one step lets a bright sky into a sealed room.
+const float COVERAGE_STEPS = 2048.0;
 
-float round_coverage(float coverage) { return coverage >= FULL_COVERAGE ? 1.0 : coverage; }
+float round_coverage(float coverage) { return clamp(round(coverage * COVERAGE_STEPS) / COVERAGE_STEPS, 0.0, 1.0); }
 
 vec2 fold_octahedron(vec2 p) { return (1.0 - abs(p.yx)) * mix(vec2(-1), vec2(1), greaterThanEqual(p, vec2(0))); }
 

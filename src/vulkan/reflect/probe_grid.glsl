@@ -5,7 +5,7 @@
 const float GRID_CELLS_PER_OCTAVE = 2.0;
 
 uint grid_index(vec3 position) {
-  vec3 place = sign(position) * log2(1.0 + abs(position) / counts.grid_unit.x) * GRID_CELLS_PER_OCTAVE;
+  vec3 place = sign(position) * log2(1.0 + abs(position) / counts.grid_unit) * GRID_CELLS_PER_OCTAVE;
   uvec3 cell = uvec3(clamp(place + float(REFLECT_GRID_SIDE / 2), 0.0, float(REFLECT_GRID_SIDE - 1)));
   return (cell.z * REFLECT_GRID_SIDE + cell.y) * REFLECT_GRID_SIDE + cell.x;
 }

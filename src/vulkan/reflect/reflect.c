@@ -87,7 +87,10 @@ static void record_start(recording *r) {
                            .target = cells,
                            .list_rows = spci_groups(spci_groups(pixels, REFLECT_GROUP_SIZE), MAX_GROUPS)};
   const reflect_list empty = {.groups_y = r->push.list_rows, .groups_z = 1};
-  const reflect_counts counts = {{empty, empty}, {0, spci_groups(r->view.cells_y, REFLECT_GROUP_SIDE), 1}, {0}};
+  const reflect_counts counts = {.lists = {empty, empty},
+                                 .fine_groups = {0, spci_groups(r->view.cells_y, REFLECT_SQUARE_SIDE / 2), 1},
+                                 .coarse_groups = {0, spci_groups(r->view.cells_y, REFLECT_SQUARE_SIDE), 1},
+                                 .gap_groups = {0, spci_groups(r->view.height, 2 * REFLECT_SQUARE_SIDE), 1}};
   spci_barrier(vk, r->commands, SPCI_ALL_STAGES, SPCI_TRANSFER);
   vk->vkCmdUpdateBuffer(r->commands, r->reflections->view.handle, 0, sizeof r->view, &r->view);
   vk->vkCmdUpdateBuffer(r->commands, r->reflections->scratch->lists.handle, 0, sizeof counts, &counts);
@@ -101,35 +104,40 @@ static void swap_planes(recording *r) {
   barrier(r);
 }
 
-// Takes the light that rays have just put in the plane at push.target, and leaves it at push.source.
+// Filters the light in the plane at push.source, and leaves it in the plane that is then at push.source.
 static void record_filter(recording *r, uint32_t passes) {
-  swap_planes(r);
   for (uint32_t pass = 0; pass < passes; pass++) {
     r->push.stride = 1u << pass;
-    dispatch_indirect(r, SPCI_REFLECT_FILTER, offsetof(reflect_counts, filter_groups));
+    dispatch_indirect(r, SPCI_REFLECT_FILTER,
+                      pass == 0 ? offsetof(reflect_counts, fine_groups) : offsetof(reflect_counts, coarse_groups));
     swap_planes(r);
   }
+  dispatch_indirect(r, SPCI_REFLECT_SPREAD, offsetof(reflect_counts, coarse_groups));
+  barrier(r);
 }
 
 // Dispatches with no barrier between them run side by side. That hides the wait for the few rays that go furthest.
 static void record_reflections(recording *r) {
   record_start(r);
-  dispatch(r, SPCI_REFLECT_CELLS, r->view.cells_x, r->view.cells_y, REFLECT_LIST_SIDE);
-  barrier(r);
   dispatch(r, SPCI_REFLECT_GRID, REFLECT_GRID_CELLS, 1, REFLECT_GROUP_SIZE);
-  dispatch(r, SPCI_REFLECT_PIXELS, r->view.width, r->view.height, REFLECT_LIST_SIDE);
+  dispatch(r, SPCI_REFLECT_CELLS, r->view.cells_x, r->view.cells_y, REFLECT_SQUARE_SIDE);
+  barrier(r);
+  dispatch(r, SPCI_REFLECT_PIXELS, r->view.width, r->view.height, REFLECT_PIXEL_SQUARES * REFLECT_SQUARE_SIDE);
   barrier(r);
   dispatch_indirect(r, SPCI_REFLECT_SHARP, REFLECT_PIXEL_LIST * sizeof(reflect_list));
   dispatch_indirect(r, SPCI_REFLECT_GLOSSY, REFLECT_CELL_LIST * sizeof(reflect_list));
+  swap_planes(r);
+  dispatch_indirect(r, SPCI_REFLECT_GAPS, offsetof(reflect_counts, gap_groups));
   record_filter(r, REFLECT_FILTER_PASSES);
-  dispatch(r, SPCI_REFLECT_FINISH, r->view.width, r->view.height, REFLECT_GROUP_SIDE);
+  dispatch(r, SPCI_REFLECT_FINISH, r->view.width, r->view.height, REFLECT_SQUARE_SIDE);
 }
 
 static void record_diffuse(recording *r) {
   record_start(r);
-  dispatch(r, SPCI_REFLECT_CONTACT_CELLS, r->view.cells_x, r->view.cells_y, REFLECT_LIST_SIDE);
+  dispatch(r, SPCI_REFLECT_CONTACT_CELLS, r->view.cells_x, r->view.cells_y, REFLECT_SQUARE_SIDE);
   barrier(r);
   dispatch_indirect(r, SPCI_REFLECT_CONTACT, REFLECT_CELL_LIST * sizeof(reflect_list));
+  swap_planes(r);
   record_filter(r, REFLECT_CONTACT_FILTER_PASSES);
   dispatch(r, SPCI_REFLECT_IRRADIANCE, r->view.width, r->view.height, REFLECT_GROUP_SIDE);
 }

@@ -4,7 +4,7 @@
 #extension GL_GOOGLE_include_directive : require
 #define LISTS_ACCESS
 #define CELLS_ACCESS writeonly
-#define FILLS_LIST
+#define SQUARES_ACROSS 1
 #include "vulkan/reflect/gbuffer.glsl"
 #include "vulkan/reflect/cells.glsl"
 #include "vulkan/reflect/list.glsl"
@@ -20,8 +20,9 @@ const float GENTLE_TURN = 0.1;
 const float SHARP_TURN = 0.6;
 const float MAX_PREFILTERED_SHARE = 0.9;
 
-shared uvec4 surfaces[REFLECT_LIST_SIDE][REFLECT_LIST_SIDE];
-shared bool following[REFLECT_LIST_SIDE][REFLECT_LIST_SIDE];
+shared uvec4 surfaces[REFLECT_SQUARE_SIDE][REFLECT_SQUARE_SIDE];
+shared bool following[REFLECT_SQUARE_SIDE][REFLECT_SQUARE_SIDE];
+shared uint sharp_cells;
 
 CellSurface surface_in_group(ivec2 at) { return unpack_surface(surfaces[at.y][at.x]); }
 
@@ -34,24 +35,27 @@ bool follows(ivec2 first, ivec2 offset) {
 
 // To the neighbour along an axis whose normal is more like this one's, since the other may be past an edge.
 float turn_along(ivec2 at, ivec2 axis, vec3 normal) {
-  ivec2 before = abs(at - axis), after = REFLECT_LIST_SIDE - 1 - abs(REFLECT_LIST_SIDE - 1 - at - axis);
+  ivec2 before = abs(at - axis), after = REFLECT_SQUARE_SIDE - 1 - abs(REFLECT_SQUARE_SIDE - 1 - at - axis);
   return min(distance(surface_in_group(before).normal, normal), distance(surface_in_group(after).normal, normal));
 }
 
 void main() {
-  ivec2 cell = place_in_view(), at = place_in_group(), pixel = cell_pixel(cell);
+  ivec2 cell = place_in_view(0u), at = place_in_square(), pixel = cell_pixel(cell);
   Pixel p = read_pixel(pixel);
   bool traced = is_cell(cell) && p.reflects && (DIFFUSE || glossy_share(p) > 0.0);
   uvec4 surface = uvec4(0);
   if (traced) surface = pack_surface(CellSurface(p.depth, p.unit, depth_slope(pixel, p), p.normal, p.alpha));
   if (is_cell(cell)) cells[cell_index(cell)] = surface;
   surfaces[at.y][at.x] = surface;
+  if (at == ivec2(0)) sharp_cells = 0u;
   barrier();
+  if (!DIFFUSE && is_cell(cell) && p.reflects && glossy_share(p) < 1.0) atomicAdd(sharp_cells, 1u);
 
   // Each cell decides for itself whether it follows, so that its leader cannot disagree.
   ivec2 first = at & ~1;
   following[at.y][at.x] = traced && at != first && follows(first, at - first);
   barrier();
+  if (at == ivec2(0) && sharp_cells > 0u) atomicAdd(counts.sharp_cells, sharp_cells);
   traced = traced && !following[at.y][at.x];
 
   uint followers = 0u;
@@ -62,8 +66,12 @@ void main() {
     float turn = max(turn_along(at, ivec2(1, 0), normal), turn_along(at, ivec2(0, 1), normal));
     prefiltered = MAX_PREFILTERED_SHARE * smoothstep(GENTLE_TURN, SHARP_TURN, turn / normal_tolerance(p.alpha));
   }
-  uint entry = claim_entry(traced, REFLECT_CELL_LIST);
+  claim_entries(uint(traced), REFLECT_CELL_LIST);
   if (!traced) return;
+  uint entry = claimed_entry(0u);
   cells[push.source + entry] = uvec4(list_entry(cell, followers), floatBitsToUint(prefiltered), 0, 0);
-  if (entry == 0u) counts.filter_groups.x = (view.cells_x + REFLECT_GROUP_SIDE - 1u) / REFLECT_GROUP_SIDE;
+  if (entry == 0u) {
+    counts.fine_groups.x = gl_NumWorkGroups.x;
+    counts.coarse_groups.x = (gl_NumWorkGroups.x + 1u) / 2u;
+  }
 }

@@ -3,26 +3,14 @@
 // how widely the reflection is blurred at its scale, and then blurs no further than a share of that: so a reflection
 // stays sharp at contact, and is stretched along the slope of a surface that is seen at a grazing angle.
 #extension GL_GOOGLE_include_directive : require
-#include "vulkan/reflect/cells.glsl"
-
-layout(local_size_x = REFLECT_GROUP_SIDE, local_size_y = REFLECT_GROUP_SIDE) in;
-
-// The distance at which a cell's weight has fallen to 1 / e is this scale times the reflection's blur to this power, in
-// cells, so that a narrow blur, which holds few rays, is filtered in full. It is never under the third value.
-// Less leaves noise; more blurs the reflection beyond its lobe.
-const float FILTER_SCALE = 1.25;
-const float FILTER_POWER = 0.7;
-const float MIN_FILTER_CELLS = 1.0;
-
-// A grazing lobe is at least this share as wide as it is long. Less draws streaks of noise.
-const float MIN_LOBE_ASPECT = 0.25;
+#include "vulkan/reflect/filter.glsl"
 
 const int TAPS = 9;
 
 ivec2 tap_offset(int tap) { return ivec2(tap % 3 - 1, tap / 3 - 1); }
 
 void main() {
-  ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
+  ivec2 cell = ivec2(gl_GlobalInvocationID.xy) * (push.stride > 1u ? 2 : 1);
   if (!is_cell(cell)) return;
   CellSurface own = unpack_surface(cells[cell_index(cell)]);
   if (own.alpha == 0.0) return;
@@ -44,12 +32,7 @@ void main() {
   }
   radius /= total;
 
-  float steepness = length(own.slope);
-  vec2 along = steepness > 1e-3 ? own.slope / steepness : vec2(0, 1);
-  float aspect = max(inversesqrt(1.0 + steepness * steepness), MIN_LOBE_ASPECT);
-  vec2 reach =
-      max(FILTER_SCALE * pow(radius * radius, FILTER_POWER) * vec2(1.0, aspect), MIN_FILTER_CELLS) / float(push.stride);
-  mat2 to_lobe = mat2(along / reach.x, vec2(-along.y, along.x) / reach.y);
+  mat2 to_lobe = to_filter_units(own.slope, radius) * float(push.stride);
   CellLight sum = CellLight(vec4(0), 0.0, 0.0, 0.0);
   float count = 0.0;
   for (int tap = 0; tap < TAPS; tap++) {

@@ -5,7 +5,7 @@
 #define CELLS_ACCESS readonly
 #include "vulkan/reflect/upsample.glsl"
 
-layout(local_size_x = REFLECT_GROUP_SIDE, local_size_y = REFLECT_GROUP_SIDE) in;
+layout(local_size_x = REFLECT_SQUARE_SIDE, local_size_y = REFLECT_SQUARE_SIDE) in;
 layout(binding = REFLECT_BINDING_MOTION) uniform sampler2D motions;
 layout(binding = REFLECT_BINDING_HISTORY) uniform sampler2D history;
 layout(binding = REFLECT_BINDING_SHARP) uniform sampler2D sharp;

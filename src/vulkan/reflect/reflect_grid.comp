@@ -49,5 +49,5 @@ void main() {
     spc_insert(next, spc_insert(best, can_colour_hits(record) ? spc_key(1.0 / (away + reach), record) : 0.0));
   }
   grid[index] = uvec4(record_pair(best.xy), record_pair(best.zw), record_pair(next.xy), record_pair(next.zw));
-  if (index == 0u) counts.grid_unit.x = unit;
+  if (index == 0u) counts.grid_unit = unit;
 }

@@ -39,16 +39,20 @@
 #define REFLECT_HAS_HIT_NORMALS 8u
 #define REFLECT_HAS_HISTORY 16u
 
-// Workgroups are this many invocations across and down, and a list's are the square of it.
-#define REFLECT_GROUP_SIDE 8
+// Invocations in a workgroup that traces rays.
 #define REFLECT_GROUP_SIZE 64
-#define REFLECT_LIST_SIDE 16  // of a workgroup that fills a list: larger, so that the list is claimed less often
+
+// The other workgroups cover a square with this side, or half of one. A GPU starts small ones too slowly.
+#define REFLECT_SQUARE_SIDE 16
+#define REFLECT_PIXEL_SQUARES 2  // along each side of a workgroup that lists pixels, so that it claims less often
+#define REFLECT_GROUP_SIDE 8     // of a workgroup that samples the irradiance volume
 
 // The grid of probes that may have seen a hit has this many cells along each axis.
 #define REFLECT_GRID_SIDE 24
 #define REFLECT_GRID_CELLS (REFLECT_GRID_SIDE * REFLECT_GRID_SIDE * REFLECT_GRID_SIDE)
 
-// Each pass of the filter has twice the stride of the one before, from 1.
+// Each pass of the filter has twice the stride of the one before, from 1. The counts are odd, so that the coarse cells
+// end in the plane where the first pass left the others.
 #define REFLECT_FILTER_PASSES 5
 #define REFLECT_CONTACT_FILTER_PASSES 3
 
@@ -66,8 +70,12 @@ SPC_STRUCT(reflect_list) {
 /// plane of cells that the filter has not yet written.
 SPC_STRUCT(reflect_counts) {
   reflect_list lists[2];
-  SPC_UVEC4(filter_groups);  ///< a VkDispatchIndirectCommand, which is empty if no cell has rays
-  SPC_VEC4(grid_unit);       ///< metres, in its first value
+  SPC_UVEC4(fine_groups);    ///< a VkDispatchIndirectCommand over the cells, which is empty if none has rays
+  SPC_UVEC4(coarse_groups);  ///< the same over a quarter of them
+  SPC_UVEC4(gap_groups);     ///< the same over the checkerboard, which is empty if every mirror pixel has a ray
+  float grid_unit;           ///< metres
+  SPC_UINT sharp_cells;      ///< whose pixels need rays of their own
+  SPC_UINT unused[2];
 };
 
 /// A cell is a square of `spacing` pixels that shares glossy rays. Pixels count from the viewport's corner.
@@ -102,6 +110,10 @@ SPC_STRUCT(reflect_view) {
   float motion_scale_y;
   float history_gain;  ///< this exposure over the history's
   float pixel_width;   ///< a pixel's width at a position, times that position's fourth value from `unproject`
+  float sharp_rays;    ///< for the whole view
+  float unused_a;
+  float unused_b;
+  float unused_c;
 };
 
 /// The cells' buffer is three planes: their surfaces, and two of light that the filter goes between.

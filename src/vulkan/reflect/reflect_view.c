@@ -20,6 +20,7 @@ void spc_vk_init_reflect_desc(spc_vk_reflect_desc *desc, size_t size) {
                                                .roughness_channel = 3,
                                                .max_roughness = 1,
                                                .exposure = 1,
+                                               .sharp_rays = 1 << 20,
                                                .layers = UINT32_MAX,
                                                .motion_scale = {1, 1}};
   spci_fill_desc(desc, size, &defaults);
@@ -147,6 +148,7 @@ spc_result spci_plan_reflection(const spc_vk_reflections *reflections, const spc
   SPCI_TRY(check_desc(reflections, desc, error));
   *view = (reflect_view){.clear_depth = desc->clear_depth,
                          .clear_tolerance = CLEAR_TOLERANCE * fabsf(desc->clear_depth),
+                         .sharp_rays = (float)desc->sharp_rays,
                          .exposure = desc->exposure,
                          .max_roughness = desc->max_roughness,
                          .layers = desc->layers,

@@ -6,6 +6,7 @@
 #include "reflect_contact.comp.h"
 #include "reflect_filter.comp.h"
 #include "reflect_finish.comp.h"
+#include "reflect_gaps.comp.h"
 #include "reflect_glossy_distance.comp.h"
 #include "reflect_glossy_mesh.comp.h"
 #include "reflect_grid.comp.h"
@@ -13,6 +14,7 @@
 #include "reflect_pixels.comp.h"
 #include "reflect_sharp_distance.comp.h"
 #include "reflect_sharp_mesh.comp.h"
+#include "reflect_spread.comp.h"
 
 enum { MAX_PASSES = 4096, MIN_GLOSSY_RAYS = 1024 };
 
@@ -87,7 +89,9 @@ static spc_result create_pipelines(spc_vk_reflections *reflections, spc_error *e
       [SPCI_REFLECT_PIXELS] = {SPCI_PASS(reflect_pixels, bindings, reflect_push)},
       [SPCI_REFLECT_SHARP] = {SPCI_PASS(reflect_sharp_distance, bindings, reflect_push)},
       [SPCI_REFLECT_GLOSSY] = {SPCI_PASS(reflect_glossy_distance, bindings, reflect_push)},
+      [SPCI_REFLECT_GAPS] = {SPCI_PASS(reflect_gaps, bindings, reflect_push)},
       [SPCI_REFLECT_FILTER] = {SPCI_PASS(reflect_filter, bindings, reflect_push)},
+      [SPCI_REFLECT_SPREAD] = {SPCI_PASS(reflect_spread, bindings, reflect_push)},
       [SPCI_REFLECT_FINISH] = {SPCI_PASS(reflect_finish, bindings, reflect_push)},
       [SPCI_REFLECT_CONTACT_CELLS] = {SPCI_PASS(reflect_cells, bindings, reflect_push)},
       [SPCI_REFLECT_CONTACT] = {SPCI_PASS(reflect_contact, bindings, reflect_push)},

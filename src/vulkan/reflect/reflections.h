@@ -14,7 +14,9 @@ typedef enum spci_reflect_step {
   SPCI_REFLECT_PIXELS,
   SPCI_REFLECT_SHARP,
   SPCI_REFLECT_GLOSSY,
+  SPCI_REFLECT_GAPS,
   SPCI_REFLECT_FILTER,
+  SPCI_REFLECT_SPREAD,
   SPCI_REFLECT_FINISH,
   SPCI_REFLECT_CONTACT_CELLS,  ///< the first of those that only diffuse light needs
   SPCI_REFLECT_CONTACT,

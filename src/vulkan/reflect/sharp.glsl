@@ -19,6 +19,6 @@ void main() {
   float roughness = sqrt(p.alpha);
   Arriving arriving = follow_ray(pixel, Ray(ray_start(p), spc_keep_above(direction, surface_normal), surface_normal,
                                             roughness, roughness, dither(pixel)));
-  imageStore(sharp, pixel, arriving.light);
+  imageStore(sharp, pixel, vec4(arriving.light.rgb, round_coverage(arriving.light.a)));
   if (DISTANCES) imageStore(distances, in_host_image(pixel), vec4(arriving.distance));
 }

@@ -1,0 +1,52 @@
+#version 450
+// Gives light to the mirror pixels that were left without a ray. Each takes the mean of its neighbours across or down,
+// whichever way the reflection changes less, so that edges and thin lines stay whole.
+#extension GL_GOOGLE_include_directive : require
+#include "vulkan/reflect/pass.glsl"
+
+// A workgroup covers a square of the checkerboard that is half as wide as it is high.
+layout(local_size_x = REFLECT_SQUARE_SIDE / 2, local_size_y = 2 * REFLECT_SQUARE_SIDE) in;
+layout(binding = REFLECT_BINDING_SHARP_STORE, rgba16f) uniform image2D sharp;
+layout(binding = REFLECT_BINDING_DISTANCES, r32f) uniform image2D distances;
+
+// How much the two rows beside a pixel's count, against its own. They tell a thin line from the gap between two.
+const float FLANK_WEIGHT = 0.25;
+
+vec4 sharp_at(ivec2 pixel) { return in_view(pixel) ? imageLoad(sharp, pixel) : vec4(WEIGHTS_MARK); }
+
+// From 0 to 2. A texel that holds no light says nothing.
+float contrast(vec4 a, vec4 b) {
+  float colours = luminance(abs(a.rgb - b.rgb)) / (luminance(a.rgb + b.rgb) + 1e-12);
+  return min(a.a, b.a) >= 0.0 ? colours + abs(a.a - b.a) : 0.0;
+}
+
+// `flanks` are the pixel's neighbours on the other axis.
+float change_along(ivec2 pixel, ivec2 axis, vec4 ends[2], vec4 flanks[2]) {
+  float change = contrast(ends[0], ends[1]);
+  for (int i = 0; i < 4; i++) {
+    ivec2 offset = axis.yx * (i / 2 * 2 - 1) + axis * (i % 2 * 4 - 2);
+    change += FLANK_WEIGHT * contrast(flanks[i / 2], sharp_at(pixel + offset));
+  }
+  return change;
+}
+
+void main() {
+  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  pixel.x = 2 * pixel.x + 1 - pixel.y % 2;
+  vec4 gap = sharp_at(pixel);
+  if (gap.a != GAP_MARK) return;
+  const ivec2 x = ivec2(1, 0), y = ivec2(0, 1);
+  vec4 across[2] = vec4[](sharp_at(pixel - x), sharp_at(pixel + x));
+  vec4 down[2] = vec4[](sharp_at(pixel - y), sharp_at(pixel + y));
+  vec2 change = vec2(change_along(pixel, x, across, down), change_along(pixel, y, down, across)) + 1e-3;
+  vec2 weights = gap.xy / (change * change);
+  weights *= 0.5 / (weights.x + weights.y);
+  vec4 light = (gap.x > 0.0 ? weights.x * (across[0] + across[1]) : vec4(0)) +
+               (gap.y > 0.0 ? weights.y * (down[0] + down[1]) : vec4(0));
+  imageStore(sharp, pixel, vec4(min(light.rgb, HALF_MAX), round_coverage(light.a)));
+  if (DISTANCES) {
+    ivec2 at = in_host_image(pixel), axis = weights.x > weights.y ? x : y;
+    float before = imageLoad(distances, at - axis).x, after = imageLoad(distances, at + axis).x;
+    imageStore(distances, at, vec4(min(before, after) > 0.0 ? 0.5 * (before + after) : max(before, after)));
+  }
+}

@@ -21,6 +21,7 @@
 #include "proxy/scene_proxy.h"
 #include "scene/probe_keys.h"
 #include "scene/scene.h"
+#include "web/web_file.h"
 
 typedef struct info_options {
   const char *device;  // every verb takes it; this one needs none
@@ -277,6 +278,23 @@ static bool describe_bake(const char *folder, fault *why) {
   return ok;
 }
 
+static bool describe_web_file(file_bytes file, fault *why) {
+  const double mib_per_vector = 16.0 / (1 << 20);
+  web_file_info bake;
+  if (!web_file_check(file, &bake, why)) return false;
+  fact("kind", "bake for the web, version %u", bake.version);
+  fact("size", "%.2f MiB", (double)file.size / (1 << 20));
+  fact("probes", "%zu", bake.probe_count);
+  fact("radiance", "%dx%d, %d mips", bake.face_size, bake.face_size, bake.mips);
+  fact("distance", "%dx%d", bake.distance_size, bake.distance_size);
+  fact("proxy", "%.2f MiB unpacked", bake.proxy_vectors * mib_per_vector);
+  if (bake.volume_vectors) fact("volume", "%.2f MiB unpacked", bake.volume_vectors * mib_per_vector);
+  fact("scale", "%.9g", bake.scale);
+  if (bake.has_sun) fact("sun", "taken out of the sky; createSun() gives its light");
+  fact("checksum", "matches");
+  return true;
+}
+
 static void print_choices(const scene *level) {
   if (level->variant_count) fact("variants", "%u", level->variant_count);
   for (uint32_t i = 0; i < level->variant_count; i++) fact("", "%u: \"%s\"", i, level->variants[i].name);
@@ -334,6 +352,7 @@ bool verb_info(cli_call *call, fault *why) {
   file_bytes bytes;
   if (!file_map(path, &bytes, why)) return false;
   bool ok = file_has_extension(path, ".spcp")           ? describe_proxy(bytes, why)
+            : file_has_extension(path, ".specula")      ? describe_web_file(bytes, why)
             : cube_file_matches(bytes.data, bytes.size) ? describe_cube(bytes, why)
                                                         : describe_image(path, bytes, options.layout, why);
   file_unmap(&bytes);

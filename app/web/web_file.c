@@ -188,21 +188,66 @@ bool web_bake(const web_bake_desc *desc, const char *path, size_t *size, fault *
   return baked;
 }
 
+static bool read_header(file_bytes file, web_header *header, fault *why) {
+  *header = (web_header){0};
+  if (file.size) memcpy(header, file.data, MIN(file.size, sizeof *header));
+  if (memcmp(header->magic, WEB_FILE_MAGIC, sizeof header->magic) != 0) {
+    return fault_set(why, "it is not a file from 'specula bake --format web'");
+  }
+  if (header->version > WEB_FILE_VERSION) {
+    return fault_set(why, "it has version %u, from a newer Specula", header->version);
+  }
+  const bool whole = header->version && file.size == sizeof *header + header->packed_bytes && header->content_bytes &&
+                     header->content_bytes <= MAX_CONTENT_BYTES && header->description_bytes <= header->content_bytes;
+  return whole || fault_set(why, "it is cut short or damaged; bake it again");
+}
+
+static bool unpack(file_bytes file, const web_header *header, char *content) {
+  z_stream zip = {.next_in = file.data + sizeof *header,
+                  .avail_in = header->packed_bytes,
+                  .next_out = (Bytef *)content,
+                  .avail_out = header->content_bytes};
+  const bool unpacked = inflateInit2(&zip, GZIP_WINDOW_BITS) == Z_OK && inflate(&zip, Z_FINISH) == Z_STREAM_END;
+  inflateEnd(&zip);
+  return unpacked && !zip.avail_in && !zip.avail_out;
+}
+
+static bool read_description(const char *text, size_t size, web_file_info *info) {
+  json_t *description = json_loadb(text, size, 0, NULL), *dark_levels = NULL, *sun = NULL;
+  // clang-format off
+  const bool read = !json_unpack(description, "{s:i, s:i, s:i, s:o, s:i, s:i, s:F, s:o}",
+                                 "faceSize", &info->face_size,
+                                 "mips", &info->mips,
+                                 "distanceSize", &info->distance_size,
+                                 "darkLevels", &dark_levels,
+                                 "proxyVectors", &info->proxy_vectors,
+                                 "volumeVectors", &info->volume_vectors,
+                                 "metresPerUnit", &info->scale,
+                                 "sun", &sun);
+  // clang-format on
+  info->probe_count = json_array_size(dark_levels);
+  info->has_sun = json_is_object(sun);
+  json_decref(description);
+  return read;
+}
+
+bool web_file_check(file_bytes file, web_file_info *info, fault *why) {
+  web_header header;
+  if (!read_header(file, &header, why)) return false;
+  *info = (web_file_info){.version = header.version};
+  char *content = malloc(header.content_bytes);
+  if (!content) return fault_set(why, "out of memory");
+  const char *description = content + header.content_bytes - header.description_bytes;
+  const bool sound = unpack(file, &header, content) && read_description(description, header.description_bytes, info);
+  free(content);
+  return sound || fault_set(why, "it is damaged; bake it again");
+}
+
 bool web_file_copy(const char *from, const char *to, fault *why) {
   file_bytes file;
   if (!file_map(from, &file, why)) return false;
-  web_header header = {0};
-  memcpy(&header, file.data, MIN(file.size, sizeof header));
-  bool copied;
-  if (memcmp(header.magic, WEB_FILE_MAGIC, sizeof header.magic) != 0) {
-    copied = fault_set(why, "%s: it is not a file from 'specula bake --format web'", from);
-  } else if (header.version > WEB_FILE_VERSION) {
-    copied = fault_set(why, "%s: it has version %u, from a newer Specula", from, header.version);
-  } else if (file.size != sizeof header + header.packed_bytes) {
-    copied = fault_set(why, "%s: it is cut short or damaged; bake it again", from);
-  } else {
-    copied = output_write(to, file.data, file.size, why);
-  }
+  const bool copied = (web_file_check(file, &(web_file_info){0}, why) || fault_within(why, "%s", from)) &&
+                      output_write(to, file.data, file.size, why);
   file_unmap(&file);
   return copied;
 }

@@ -3,6 +3,7 @@
 #define APP_WEB_WEB_FILE_H
 
 #include "bake/lighting.h"
+#include "base/file.h"
 #include "image/sun.h"
 
 /// Each probe is a layer of an array texture, and WebGL 2 promises this many.
@@ -24,7 +25,19 @@ typedef struct web_bake_desc {
 /// Captures the probes, and writes the file at `path` whole or not at all. `size` takes its bytes.
 bool web_bake(const web_bake_desc *desc, const char *path, size_t *size, fault *why);
 
-/// Copies a file that web_bake wrote, and refuses any other or one that is cut short.
+typedef struct web_file_info {
+  uint32_t version;
+  size_t probe_count;
+  int face_size, mips, distance_size;
+  int proxy_vectors, volume_vectors;  ///< of 16 bytes; the volume has none if there is none
+  double scale;                       ///< metres in one of the scene's units
+  bool has_sun;
+} web_file_info;
+
+/// Unpacks a whole file that web_bake wrote. Refuses any other, and one that is cut short or fails its checksum.
+bool web_file_check(file_bytes file, web_file_info *info, fault *why);
+
+/// Copies a file that passes web_file_check.
 bool web_file_copy(const char *from, const char *to, fault *why);
 
 #endif

@@ -1,12 +1,13 @@
 // The file, with no browser: what the command writes is what the package reads, and nothing else gets through.
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync, gzipSync } from 'node:zlib';
 
 import { storedDistance } from '../build/test/atlas.mjs';
 import { readBake } from '../build/test/bake.mjs';
+import { specula } from '../tools/command.js';
 import { bakeRoom, CAPTURES, FIXTURE, scratch } from './bake_room.js';
 import { cast, SKY } from './room.js';
 
@@ -87,6 +88,22 @@ test('a new bake holds the room, and the shape tier keeps one of its two probes'
   checkCubes(bake);
   assert.ok(bake.volume.length > 0);
   assert.equal(bake.table.oneForEachRoom(bake.distances).count, 1);
+});
+
+test('specula info describes a file, and refuses one that is cut, damaged, newer or of another kind', () => {
+  const { faceSize, mips } = description;
+  assert.match(specula('info', FIXTURE), new RegExp(`probes +2\\nradiance +${faceSize}x${faceSize}, ${mips} mips`));
+  const path = join(scratch(), 'bad.specula');
+  for (const [bytes, words] of [
+    [fixture.subarray(0, -1), /bad.specula: it is cut short/],
+    [Buffer.from(fixture).fill(0, 500, 504), /damaged/],
+    [repack(content.subarray(0, dataBytes), []), /damaged/],
+    [Buffer.from(fixture).fill(2, 8, 9), /version 2/],
+    ['<!doctype html>', /not a file from/],
+  ]) {
+    writeFileSync(path, bytes);
+    assert.throws(() => specula('info', path), words);
+  }
 });
 
 test('a bake past the limits is refused, and writes nothing', () => {

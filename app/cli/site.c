@@ -32,7 +32,6 @@ static const option_spec SITE_OPTIONS[] = {
 static bool check_options(cli_call *call, const site_options *site, const draw_options *options, fault *why) {
   if (!site->output) return options_misuse(call, why, "site needs -o FOLDER");
   if (!strcmp(options->probes, "none")) return options_misuse(call, why, "--probes none leaves nothing to bake");
-  if (options->scene.variant) return options_misuse(call, why, "a site shows the default materials, not a --variant");
   return framing_check(call, &site->framing, why);
 }
 
@@ -51,6 +50,7 @@ static bool write_site(cli_call *call, const site_options *site, const draw_opti
                  (baked || draw_context_bake_for_web(&set, options, bake_path, &size, why));
   if (written) {
     const site_desc desc = {.scene_path = call->operands[0],
+                            .variant = options->scene.variant,
                             .level = &set.level,
                             .scale = options->scene.scale,
                             .time = options->scene.time.seconds,

@@ -43,10 +43,24 @@ static bool copy_source(gltf *g, bool image, uint32_t index, const char *folder)
   return copied;
 }
 
-bool gltf_copy(const char *path, const char *folder, fault *why) {
+static bool take_variant(gltf *g) {
+  if (!gltf_read_variants(g)) return false;
+  const json_t *meshes = json_object_get(g->root, "meshes");
+  for (size_t i = 0; i < json_array_size(meshes); i++) {
+    const json_t *primitives = json_object_get(json_array_get(meshes, i), "primitives");
+    for (size_t k = 0; k < json_array_size(primitives); k++) {
+      json_t *primitive = json_array_get(primitives, k);
+      json_t *material = json_object_get(gltf_material_owner(g, primitive), "material");
+      if (material && json_object_set(primitive, "material", material)) return fields_fail(&g->f, "out of memory");
+    }
+  }
+  return !g->f.failed;
+}
+
+bool gltf_copy(const char *path, const char *variant, const char *folder, fault *why) {
   scene unused = {0};
-  gltf g = {.f.why = why, .path = path, .level = &unused};
-  bool copied = file_map(path, &g.file, why) && (gltf_open(&g) || fault_within(why, "%s", path));
+  gltf g = {.f.why = why, .path = path, .options.variant = variant, .level = &unused};
+  bool copied = file_map(path, &g.file, why) && ((gltf_open(&g) && take_variant(&g)) || fault_within(why, "%s", path));
   for (uint32_t i = 0; copied && i < gltf_count(&g, "buffers"); i++) copied = copy_source(&g, false, i, folder);
   for (uint32_t i = 0; copied && i < gltf_count(&g, "images"); i++) copied = copy_source(&g, true, i, folder);
   char *text = copied ? json_dumps(g.root, JSON_COMPACT) : NULL;

@@ -7,7 +7,8 @@
 #define GLTF_COPY_NAME "scene.gltf"
 
 /// Writes GLTF_COPY_NAME, and a numbered file for each buffer and image, so that no name needs escaping and none lies
-/// outside `folder`. An image that cannot be read is left out.
-bool gltf_copy(const char *path, const char *folder, fault *why);
+/// outside `folder`. An image that cannot be read is left out. The materials of `variant`, unless it is null, become
+/// the default ones.
+bool gltf_copy(const char *path, const char *variant, const char *folder, fault *why);
 
 #endif

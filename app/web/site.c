@@ -156,7 +156,7 @@ static bool format_index(const void *user, const char *prefix, char **text, size
 
 bool site_commit(output_folder *site, const site_desc *desc, fault *why) {
   char index[PATH_MAX], earlier[PATH_MAX];
-  if (!gltf_copy(desc->scene_path, site->staging, why) || !write_sky(site->staging, desc->sky, why) ||
+  if (!gltf_copy(desc->scene_path, desc->variant, site->staging, why) || !write_sky(site->staging, desc->sky, why) ||
       !file_join(index, site->staging, SITE_INDEX, why) || !file_join(earlier, site->path, SITE_INDEX, why)) {
     return false;
   }

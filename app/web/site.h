@@ -10,6 +10,7 @@
 
 typedef struct site_desc {
   const char *scene_path;
+  const char *variant;  ///< whose materials the page shows; null keeps the default ones
   const scene *level;
   double scale;  ///< metres in one of the scene's units; 0 is 1
   double time;   ///< seconds into its animations

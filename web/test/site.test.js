@@ -78,6 +78,18 @@ test("a site replaces an earlier one's files and no others, and a failure leaves
   assert.deepEqual(readFileSync(join(site, 'lighting.specula')), readFileSync(FIXTURE));
 });
 
+test("a site's scene has the materials of --variant", () => {
+  const [scene] = writeRoom(scratch(), 'room.gltf', (document) => {
+    document.extensionsUsed.push('KHR_materials_variants');
+    document.extensions = { KHR_materials_variants: { variants: [{ name: 'day' }, { name: 'night' }] } };
+    const mappings = [3, 4].map((material, variant) => ({ material, variants: [variant] }));
+    document.meshes[0].primitives[0].extensions = { KHR_materials_variants: { mappings } };
+  });
+  specula('site', scene, '--probes', FIXTURE, '--sky', 'none', '--variant', 'night', '-o', site);
+  const [first, second] = JSON.parse(readFileSync(join(site, 'scene.gltf'))).meshes[0].primitives;
+  assert.deepEqual([first.material, second.material], [4, 1]);
+});
+
 test('specula-web draws the floor under the middle of the picture', () => {
   const image = join(folder, 'middle.exr');
   const words = [...room, '--probes', FIXTURE, ...CAMERA, '--fov', 1, '--size', '1x1', '--samples', 1, '-o', image];

@@ -1,7 +1,9 @@
 // Writes src/generated.ts: the package's shaders with the include flattened into them, and the layouts' constants.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+
+import { OWN_NAME, prune, rotateLoops, shortenNames, squeeze } from './glsl.js';
 
 const web = dirname(dirname(fileURLToPath(import.meta.url)));
 const include = join(web, '../include');
@@ -52,18 +54,15 @@ function readFields(source, fields) {
 const readHeader = (source) =>
   source.replace(/SPC_HEADER\.pools\[[^\]]+\]/g, 'SPC_HEADER_pool').replace(/SPC_HEADER\.(\w+)/g, 'SPC_HEADER_$1');
 
-const squeeze = (source) =>
-  source
-    .split('\n')
-    .map((line) => line.trim().replace(/\s+/g, ' '))
-    .filter(Boolean)
-    .map((line) => (line.startsWith('#') ? `\n${line}\n` : `${line.replace(/ ?([=,;{}()*?:]) ?/g, '$1')} `))
-    .join('')
-    .replace(/ ?\n+/g, '\n')
-    .replace(/([;{}]) (?=.)/g, '$1');
+/** The shaders' names that the TypeScript refers to, other than as constants of the layouts. */
+function namesInScripts() {
+  const scripts = readdirSync(join(web, 'src')).filter((name) => name.endsWith('.ts') && name !== 'generated.ts');
+  const text = scripts.map((name) => read(join(web, 'src', name))).join();
+  return new Set(text.replace(/layout\.\w+/g, '').match(OWN_NAME));
+}
 
 const { fields, vectors } = recordFields();
-const lines = ['// Written by scripts/generate.js. Do not edit.'];
+const shaders = new Map();
 
 // Each group's first shader is a prefix of the others, which therefore leave out what it includes.
 for (const [first, ...others] of [
@@ -73,10 +72,16 @@ for (const [first, ...others] of [
   const shared = new Set([join(include, 'specula/shader/bindings.glsl')]); // resources.glsl stands in for it
   for (const name of [first, ...others]) {
     const source = flatten(join(web, `src/glsl/${name}.glsl`), name === first ? shared : new Set(shared));
-    const text = `${squeeze(readHeader(readFields(source, fields)))}\n`;
-    lines.push(`export const ${name.toUpperCase()}_GLSL: string = ${JSON.stringify(text)};`);
+    shaders.set(name, rotateLoops(readHeader(readFields(source, fields))));
   }
 }
+
+const kept = namesInScripts();
+const texts = shortenNames(prune([...shaders.values()], kept), kept).map(squeeze);
+const lines = ['// Written by scripts/generate.js. Do not edit.'];
+[...shaders.keys()].forEach((name, i) => {
+  lines.push(`export const ${name.toUpperCase()}_GLSL: string = ${JSON.stringify(`${texts[i]}\n`)};`);
+});
 
 for (const header of ['layout.h', 'proxy_layout.h', 'irradiance_layout.h']) {
   const defines = read(join(include, 'specula', header)).matchAll(/^#define (SPC_\w+) (0x[\da-f]+|\d+)u?\s*$/gm);

@@ -9,6 +9,9 @@ const MAIN = /void\s+main\s*\(/;
 /** Where indirect light is shaded: three.js's chunk, or its text if the user's own patch has inlined it. */
 const INDIRECT_LIGHT = /#include\s*<lights_fragment_end>|#if defined\( RE_IndirectDiffuse \)\s*RE_IndirectDiffuse\s*\(/;
 
+/** Where the environment map is sampled, unless the user's patch has inlined that too. */
+const SKY_LIGHT = /#include\s*<lights_fragment_maps>/;
+
 const MARK = '// Specula';
 
 /** Older releases keep the environment's irradiance apart from that of ambient lights. */
@@ -32,13 +35,19 @@ spcCoated = true;
 #endif
 `;
 
-// The sky's irradiance is held back until the probes' coverage is known.
-const SKY = `
+// The sky is not sampled until the probes' coverage is known, since indoors they seldom leave it any share. Radiance
+// is held back only where it is one plain lobe.
+const HOLD_SKY = `
 #ifdef USE_ENVMAP
-vec3 spc_sky_irradiance(vec3 normal) { return getIBLIrradiance(normal); }
 #define getIBLIrradiance(normal) vec3(0.0)
+#if !defined(USE_ANISOTROPY) && !defined(USE_CLEARCOAT) && !defined(USE_RETROREFLECTION)
+#define getIBLRadiance(toEye, normal, roughness) vec3(0.0)
+#endif
 #endif
 `;
+
+/** A coverage from this up leaves the sky nothing but rounding. */
+const WHOLE_COVERAGE = 0.9999;
 
 const ADD_LIGHT = `${LOBES}
 SpcMaterialLight spcFound = spc_material_light(geometryPosition, geometryViewDir, nonPerturbedNormal, geometryNormal,
@@ -47,7 +56,11 @@ SpcMaterialLight spcFound = spc_material_light(geometryPosition, geometryViewDir
 ${IRRADIANCE} += PI * spcFound.diffuse.rgb;
 #ifdef USE_ENVMAP
 #undef getIBLIrradiance
-if (spcFound.diffuse.a < 1.0) ${IRRADIANCE} += (1.0 - spcFound.diffuse.a) * spc_sky_irradiance(geometryNormal);
+if (spcFound.diffuse.a < ${WHOLE_COVERAGE}) ${IRRADIANCE} += (1.0 - spcFound.diffuse.a) * getIBLIrradiance(geometryNormal);
+#endif
+#ifdef getIBLRadiance
+#undef getIBLRadiance
+if (spcFound.base.a < ${WHOLE_COVERAGE}) radiance += getIBLRadiance(geometryViewDir, geometryNormal, material.roughness);
 #endif
 radiance = spcFound.base.rgb + (1.0 - spcFound.base.a) * radiance;
 clearcoatRadiance = spcFound.coat.rgb + (1.0 - spcFound.coat.a) * clearcoatRadiance;
@@ -85,7 +98,8 @@ const insert = (source: string, functions: string, statements: string) =>
 /** A material's fragment shader, lit by the bake. */
 export function litShader(source: string, defines: Defines): string {
   const pass = defines.SPC_READS_PASS ? PASS_TEXEL_GLSL : '';
-  return insert(source, defineAll(defines) + PROBES_GLSL + pass + MATERIAL_GLSL + SKY, ADD_LIGHT);
+  const held = source.replace(SKY_LIGHT.test(source) ? SKY_LIGHT : MAIN, (anchor) => HOLD_SKY + anchor);
+  return insert(held, defineAll(defines) + PROBES_GLSL + pass + MATERIAL_GLSL, ADD_LIGHT);
 }
 
 /** A material's fragment shader that only writes where the pass's rays start. */

@@ -1,5 +1,5 @@
 // The package in Chromium, with the oldest and the newest three.js that it supports.
-/* global stage, lighting */
+/* global room, lighting */
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -21,8 +21,8 @@ const CASES = {
   async 'loading reports progress, and a bad file is named'(inPage) {
     const steps = await inPage(async () => {
       const seen = [];
-      globalThis.lighting = await stage.load('/room.specula', { onProgress: (step) => seen.push(step) });
-      lighting.apply(stage.root);
+      globalThis.lighting = await room.load('/room.specula', { onProgress: (step) => seen.push(step) });
+      lighting.apply(room.root);
       return seen;
     });
     assert.deepEqual(steps.at(-1), { loaded: file.length, total: file.length });
@@ -34,7 +34,7 @@ const CASES = {
         ['/room.specula', { signal: AbortSignal.abort() }],
       ];
       return Promise.all(
-        tries.map((values) => stage.load(...values).catch(({ name, message }) => `${name} ${message}`)),
+        tries.map((values) => room.load(...values).catch(({ name, message }) => `${name} ${message}`)),
       );
     });
     [/SpeculaError \/cut.specula: it is cut short/, /a web page/, /cut short/, /AbortError/].forEach((words, i) =>
@@ -43,15 +43,15 @@ const CASES = {
   },
 
   async 'the mesh tier matches ray-traced truth'(inPage) {
-    const errors = await inPage(() => [0, 0.25, 0.45, null].map((roughness) => stage.errorAt(roughness)));
+    const errors = await inPage(() => [0, 0.25, 0.45, null].map((roughness) => room.errorAt(roughness)));
     [0.02, 0.06, 0.08, 0.08].forEach((limit, i) => under(errors[i], limit));
   },
 
   async 'a ray that leaves the room shows the present environment'(inPage) {
     const [fresh, stale] = await inPage(() => {
-      stage.setSky([9, 0, 0]);
-      const errors = [stage.errorAt(0, [9, 0, 0]), stage.errorAt(0)];
-      stage.setSky(stage.SKY);
+      room.setSky([9, 0, 0]);
+      const errors = [room.errorAt(0, [9, 0, 0]), room.errorAt(0)];
+      room.setSky(room.SKY);
       return errors;
     });
     under(fresh, 0.04);
@@ -61,12 +61,12 @@ const CASES = {
   async 'the root may be moved, turned and scaled'(inPage) {
     const error = await inPage(() => {
       // The camera goes along, but three.js ignores a camera's scale, or mishandles it.
-      const { root, camera, scene } = stage;
+      const { root, camera, scene } = room;
       root.position.set(5000, -20, 300);
       root.rotation.set(0.4, 2, -1);
       root.scale.setScalar(3);
       camera.scale.setScalar(1 / 3);
-      const moved = stage.errorAt(0);
+      const moved = room.errorAt(0);
       for (const part of ['position', 'rotation', 'scale']) root[part].copy(scene[part]);
       camera.scale.setScalar(1);
       return moved;
@@ -76,12 +76,12 @@ const CASES = {
 
   async 'a floor that an unlit wall hides gives no light to the floor before it'(inPage) {
     const change = await inPage(() => {
-      const { floor, root } = stage;
-      stage.setFinish(0.45);
-      const alone = stage.draw();
+      const { floor, root } = room;
+      room.setFinish(0.45);
+      const alone = room.draw();
       const outside = floor.clone().translateZ(-4);
       root.add(outside);
-      const beside = stage.draw();
+      const beside = room.draw();
       root.remove(outside);
       return Math.max(...beside.map((value, i) => Math.abs(value - alone[i])));
     });
@@ -92,7 +92,7 @@ const CASES = {
     const error = await inPage(() => {
       const { maxRays } = lighting;
       lighting.maxRays = 80 * 60;
-      const coarse = stage.errorAt(0.25);
+      const coarse = room.errorAt(0.25);
       lighting.maxRays = maxRays;
       return coarse;
     });
@@ -103,7 +103,7 @@ const CASES = {
     const [distance, shape, off] = await inPage(() =>
       ['distance', 'shape', 'off', 'mesh'].map((quality) => {
         lighting.quality = quality;
-        return stage.errorAt(0);
+        return room.errorAt(0);
       }),
     );
     under(distance, 0.04);
@@ -113,7 +113,7 @@ const CASES = {
 
   async "the owner's hooks run, whether set before or after, and dispose gives them back"(inPage) {
     const result = await inPage(async () => {
-      const { floor, THREE } = stage;
+      const { floor, THREE } = room;
       const [original, material] = [floor.material, new THREE.MeshStandardMaterial({ metalness: 1, roughness: 1 })];
       const polish = (shader) => {
         shader.uniforms.polish = { value: 1 };
@@ -123,28 +123,28 @@ const CASES = {
       };
       material.onBeforeCompile = polish;
       floor.material = material;
-      const textures = stage.renderer.info.memory.textures;
-      const own = (await stage.load()).apply(stage.root);
-      stage.draw();
+      const textures = room.renderer.info.memory.textures;
+      const own = (await room.load()).apply(room.root);
+      room.draw();
       material.userData.shader.uniforms.polish.value = 0;
-      const before = stage.difference(stage.draw(), stage.truth(0));
+      const before = room.difference(room.draw(), room.truth(0));
 
       let draws = 0;
       const count = () => draws++;
       material.onBeforeRender = count;
-      own.apply(stage.root);
-      const after = stage.difference(stage.draw(), stage.truth(0));
+      own.apply(room.root);
+      const after = room.difference(room.draw(), room.truth(0));
       own.dispose();
       const restored =
         material.onBeforeCompile === polish &&
         material.onBeforeRender === count &&
         !Object.hasOwn(material, 'customProgramCacheKey');
-      const plain = stage.difference(
-        stage.draw(),
-        stage.truth(0).map((_, i) => stage.SKY[i % 3]),
+      const plain = room.difference(
+        room.draw(),
+        room.truth(0).map((_, i) => room.SKY[i % 3]),
       );
       floor.material = original;
-      return { before, after, draws, restored, plain, leaked: stage.renderer.info.memory.textures - textures };
+      return { before, after, draws, restored, plain, leaked: room.renderer.info.memory.textures - textures };
     });
     under(Math.max(result.before, result.after), 0.02);
     under(result.plain, 0.03);
@@ -153,7 +153,7 @@ const CASES = {
 
   async 'instanced and skinned floors reflect as the plain one does'(inPage) {
     const errors = await inPage(() => {
-      const { floor, root, THREE } = stage;
+      const { floor, root, THREE } = room;
       const lowered = floor.geometry.clone().translate(0, -1, 0);
       const instanced = new THREE.InstancedMesh(lowered, floor.material, 1);
       instanced.setMatrixAt(0, new THREE.Matrix4().makeTranslation(0, 1, 0));
@@ -172,7 +172,7 @@ const CASES = {
       floor.visible = false;
       const found = [instanced, skinned].map((mesh) => {
         root.add(mesh);
-        const error = stage.errorAt(0);
+        const error = room.errorAt(0);
         root.remove(mesh);
         return error;
       });
@@ -184,7 +184,7 @@ const CASES = {
 
   async 'a coat, maps, a light and its shadow work beside it, with four more texture units'(inPage) {
     const result = await inPage(() => {
-      const { floor, root, renderer, THREE } = stage;
+      const { floor, root, renderer, THREE } = room;
       const original = floor.material;
       const map = Object.assign(new THREE.DataTexture(Uint8Array.of(255, 255, 255, 255)), { needsUpdate: true });
       const material = new THREE.MeshPhysicalMaterial({
@@ -211,16 +211,16 @@ const CASES = {
         ).length;
       };
       // Under the plain sky, the coat shows its own reflectance.
-      const truth = stage.truth(0);
-      const wanted = stage.draw().map((shown, i) => (shown / stage.SKY[i % 3]) * truth[i]);
+      const truth = room.truth(0);
+      const wanted = room.draw().map((shown, i) => (shown / room.SKY[i % 3]) * truth[i]);
       const plainUnits = samplers();
       lighting.apply(floor);
-      const coat = stage.difference(stage.draw(), wanted);
+      const coat = room.difference(room.draw(), wanted);
       const units = samplers() - plainUnits;
       material.color.set(0xffffff);
-      const dark = stage.draw();
+      const dark = room.draw();
       sun.intensity = Math.PI;
-      const direct = stage.sum(stage.draw().map((value, i) => value - dark[i])) / dark.length;
+      const direct = room.sum(room.draw().map((value, i) => value - dark[i])) / dark.length;
       root.remove(sun);
       renderer.shadowMap.enabled = false;
       floor.material = original;
@@ -233,8 +233,8 @@ const CASES = {
 
   async 'a lost context is restored'(inPage) {
     const error = await inPage(async () => {
-      const { domElement } = stage.renderer;
-      const loser = stage.renderer.getContext().getExtension('WEBGL_lose_context');
+      const { domElement } = room.renderer;
+      const loser = room.renderer.getContext().getExtension('WEBGL_lose_context');
       for (const [act, event] of [
         ['loseContext', 'webglcontextlost'],
         ['restoreContext', 'webglcontextrestored'],
@@ -243,7 +243,7 @@ const CASES = {
         loser[act]();
         await happened;
       }
-      return stage.errorAt(0);
+      return room.errorAt(0);
     });
     under(error, 0.02);
   },
@@ -261,7 +261,7 @@ for (const three of ['three', 'three-oldest']) {
     });
     context.after(server.close);
     const { page, problems } = await open(browser, server.url);
-    await page.evaluate(() => import('/test/stage.js'));
+    await page.evaluate(() => import('/test/room_scene.js'));
     for (const [name, run] of Object.entries(CASES)) {
       await context.test(name, async () => {
         problems.length = 0;

@@ -64,21 +64,22 @@ SpcMaterialLight spc_probes_light(SpcSurface surface, vec3 normal, vec3 to_eye, 
 #if SPC_MARCHES
   SpcBlend blend = spc_choose(surface);
   light.diffuse = spc_diffuse(blend, normal);
-#endif
+  // A loop, so that the march is compiled once.
   for (int i = sharpest_wanted || !coated ? 0 : 1; i < (coated ? 2 : 1); i++) {
     SpcMaterialLobe lobe = sharpest;
     if (i == 1) lobe = base;
-#if SPC_MARCHES
     SpcReflection found = spc_specular(blend, surface, spc_lobe_direction(to_eye, lobe), lobe.roughness);
-    vec4 specular = vec4(found.radiance, found.coverage);
-#else
-    SpcShapeLight found = spc_shape_light(surface, normal, spc_lobe_direction(to_eye, lobe), lobe.roughness);
-    vec4 specular = found.specular;
-    light.diffuse = found.diffuse;
-#endif
-    if (i == 0) light.coat = specular;
-    else light.base = specular;
+    if (i == 0) light.coat = vec4(found.radiance, found.coverage);
+    else light.base = vec4(found.radiance, found.coverage);
   }
+#else
+  SpcShapeLight found = spc_shape_light(surface, normal, spc_lobe_direction(to_eye, sharpest), sharpest.roughness);
+  light.diffuse = found.diffuse;
+  light.coat = found.specular;
+#ifdef USE_CLEARCOAT
+  light.base = spc_shape_light(surface, normal, spc_lobe_direction(to_eye, base), base.roughness).specular;
+#endif
+#endif
   return light;
 }
 

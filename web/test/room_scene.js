@@ -1,4 +1,4 @@
-// The room in three.js, for tests to drive inside a page. Importing it puts its functions in the global `stage`.
+// The room in three.js, for tests to drive inside a page. Importing it puts its functions in the global `room`.
 import { loadSpecula } from 'specula';
 import * as THREE from 'three';
 
@@ -94,7 +94,7 @@ function errorAt(roughness, sky) {
 
 setSky(SKY);
 const load = (source = '/room.specula', options = {}) => loadSpecula(source, renderer, options);
-globalThis.stage = {
+globalThis.room = {
   THREE,
   renderer,
   scene,

@@ -6,6 +6,7 @@
 #include "cli/framing.h"
 #include "gpu/stopwatch.h"
 #include "render/renderer.h"
+#include "simplify/subdivide.h"
 #include "vulkan/device/device.h"
 
 enum { GPU_REPEATS = 401, CPU_REPEATS = 1, MAX_STEPS = 32 };
@@ -134,19 +135,30 @@ static bool run(bench *b, const draw_context *scene_on_gpu, fault *why) {
   return ok;
 }
 
+typedef struct bench_options {
+  bool tenfold;
+} bench_options;
+
+static const option_spec BENCH_OPTIONS[] = {{"tenfold", "", OPTION_FLAG, offsetof(bench_options, tenfold), 0, 0,
+                                             "make the proxy from ten times the triangles; not with a bake"},
+                                            {0}};
+
 int main(int argc, char **argv) {
   cli_call call = {"reflect [SCENE]", "Times the reflection pass.", argc, argv, .max_operands = 1};
   draw_options options = draw_default_options();
   framing_options framing = framing_default_options();
   framing.size[0] = 1920;
   framing.size[1] = 1080;
-  const option_group groups[] = {{FRAMING_OPTIONS, &framing}, {DRAW_OPTIONS, &options}, {0}};
+  bench_options own = {0};
+  const option_group groups[] = {{BENCH_OPTIONS, &own}, {FRAMING_OPTIONS, &framing}, {DRAW_OPTIONS, &options}, {0}};
   fault why;
   draw_context opened = {0};
   bench b = {0};
-  const bool ok = options_parse(&call, groups, &why) && draw_context_open(&call, &options, &opened, &why) &&
-                  framing_view(&framing, &opened.level, &b.view, &why) && draw_context_light(&opened, &options, &why) &&
-                  run(&b, &opened, &why);
+  bool ok = options_parse(&call, groups, &why) && draw_context_open(&call, &options, &opened, &why) &&
+            framing_view(&framing, &opened.level, &b.view, &why);
+  // The renderer has its own copy of the triangles by now, so only the proxy sees these.
+  if (ok && own.tenfold) subdivide_tenfold(&opened.level, SUBDIVIDE_RIPPLE_METRES);
+  ok = ok && draw_context_light(&opened, &options, &why) && run(&b, &opened, &why);
   draw_context_close(&opened);
   if (!ok) fprintf(stderr, "%s\n", why.text);
   return !ok;

@@ -18,7 +18,6 @@
 
 enum { RAYS = 200000 };
 static const float BLEMISH = 0.15f, DARK = 0.02f;
-static const double RIPPLE_METRES = 2e-4;
 
 typedef struct subject {
   scene level;
@@ -208,7 +207,7 @@ static void measure(const char *path, RTCDevice device, bool tenfold) {
   print_colour_error(&s);
   const double seconds = s.seconds;
   close_subject(&s);
-  for (int rippled = 0; tenfold && rippled < 2; rippled++) time_tenfold(path, rippled * RIPPLE_METRES, seconds);
+  for (int rippled = 0; tenfold && rippled < 2; rippled++) time_tenfold(path, rippled * SUBDIVIDE_RIPPLE_METRES, seconds);
 }
 
 static bool write_panoramas(char **arguments, RTCDevice device) {

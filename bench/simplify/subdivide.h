@@ -4,6 +4,8 @@
 
 #include "scene/scene.h"
 
+#define SUBDIVIDE_RIPPLE_METRES 2e-4
+
 /// It also moves the vertices by a smooth ripple of this height, in each mesh's units, so that none need be redundant.
 void subdivide_tenfold(scene *level, double ripple);
 

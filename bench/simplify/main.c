@@ -207,7 +207,8 @@ static void measure(const char *path, RTCDevice device, bool tenfold) {
   print_colour_error(&s);
   const double seconds = s.seconds;
   close_subject(&s);
-  for (int rippled = 0; tenfold && rippled < 2; rippled++) time_tenfold(path, rippled * SUBDIVIDE_RIPPLE_METRES, seconds);
+  for (int rippled = 0; tenfold && rippled < 2; rippled++)
+    time_tenfold(path, rippled * SUBDIVIDE_RIPPLE_METRES, seconds);
 }
 
 static bool write_panoramas(char **arguments, RTCDevice device) {

@@ -159,6 +159,7 @@ static spc_instance_id add_box(const proxy_box *box, bool emits_position) {
   mesh.indices = indices;
   mesh.error = box->error;
   vec_to_floats(box->colour, mesh.colour);
+  mesh.colour[3] = 1 - box->clearness;
   vec_to_floats(box->emission, mesh.emission);
   if (emits_position) mesh.surfaces = surfaces, mesh.texels = texels[0], mesh.texel_count = 4 * BOX_TRIANGLES;
 

@@ -59,6 +59,7 @@ typedef struct proxy_box {
   float error;
   uint32_t layers;  ///< 0 for all
   bool dynamic;
+  float clearness;  ///< 1 less its opacity
 } proxy_box;
 
 spc_instance_id add_proxy_box(proxy_box box);

@@ -199,6 +199,26 @@ static void mirrors_over_their_budget_of_rays_keep_their_picture(void **state) {
   assert_over(least_coverage, 1);
 }
 
+static void a_half_opaque_fence_in_a_mirror_shows_no_dither(void **state) {
+  (void)state;
+  add_room(PAINT_PLAIN, (vec){0.2, 0.2, 0.2});
+  add_world_to_proxy();
+  add_proxy_box((proxy_box){{-4, 0.5, -4}, {4, 0.51, 4}, .emission = {1, 1, 1}, .clearness = 0.5F});
+  for (int i = 0; i < 2; i++) {
+    view *v = new_view(0);
+    v->eye = (vec){0, 0.3, 0.2}, v->target = (vec){0, 0, 0};
+    if (i == 1) v->desc.sharp_rays = WIDTH * HEIGHT / 2;
+    draw(v);
+    run_pass(v);
+    double error = 0;
+    EACH_PIXEL(p, v) {
+      const bool inside = p->x > 2 && p->y > 2 && p->x < WIDTH - 3 && p->y < HEIGHT - 3;
+      if (inside) error = worse(error, fabs(p->light.x - (1 + 0.2) / 2));
+    }
+    assert_under(error, 0.02);
+  }
+}
+
 int run_mirror_tests(void) {
   const struct CMUnitTest mirrors[] = {SCENE_TEST(every_camera_convention_lands_rightly),
                                        SCENE_TEST(flipped_viewports_and_depth_ranges_land_rightly),
@@ -209,6 +229,7 @@ int run_mirror_tests(void) {
                                        SCENE_TEST(without_a_proxy_rays_march_through_the_probes),
                                        SCENE_TEST(the_sky_and_left_out_pixels_have_no_coverage),
                                        SCENE_TEST(edges_in_a_mirror_are_smoothed),
+                                       SCENE_TEST(a_half_opaque_fence_in_a_mirror_shows_no_dither),
                                        SCENE_TEST(mirrors_over_their_budget_of_rays_keep_their_picture)};
   return cmocka_run_group_tests(mirrors, NULL, NULL);
 }

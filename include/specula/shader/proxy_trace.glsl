@@ -15,6 +15,9 @@
 // squarely (a cosine). Less would open the acute corners of a room; more would leave dark specks on curved silhouettes.
 #define SPC_OWN_SURFACE_COSINE 0.7
 
+// An opacity within this of a half is partly opaque.
+#define SPC_PARTLY_OPAQUE 0.4
+
 // 2^23. A float of this size holds an integer in its low bits.
 #define SPC_INTEGER_FLOAT 8388608.0
 
@@ -40,6 +43,7 @@ struct SpcProxyHit {
   uint instance;   ///< the index of its first vector
   uint triangle;   ///< the same; 0 for a miss
   vec2 at;         ///< the weights of the triangle's second and third corners
+  bool dithered;   ///< the ray met a mask that was partly opaque, so another min_opacity may give another hit
 };
 
 SpcProxyRay spc_proxy_ray(vec3 origin, vec3 direction, float max_distance) {
@@ -102,10 +106,11 @@ void spc_trace_triangle(SpcProxyRay ray, vec3 origin, vec3 direction, uint insta
     if (height * height < error * error * dot(normal, normal)) stops = !spc_is_own_surface(ray, instance, normal);
     // A loop that runs at most once, because some drivers run both sides of a branch.
     for (uint map = second.w; stops && map >= SPC_MAP_MASKED; map = 0u) {
-      stops =
-          spc_map_opacity(spc_map_taps((mesh.x & ~SPC_INSTANCE_FLAGS) + map - SPC_MAP_MASKED, at)) > ray.min_opacity;
+      float opacity = spc_map_opacity(spc_map_taps((mesh.x & ~SPC_INSTANCE_FLAGS) + map - SPC_MAP_MASKED, at));
+      stops = opacity > ray.min_opacity;
+      hit.dithered = hit.dithered || abs(opacity - 0.5) < SPC_PARTLY_OPAQUE;
     }
-    if (stops) hit = SpcProxyHit(distance, instance, triangle, at);
+    if (stops) hit = SpcProxyHit(distance, instance, triangle, at, hit.dithered);
   }
 }
 
@@ -165,7 +170,7 @@ vec2 spc_instance_box_span(uvec4 centre, uvec4 half_width, SpcProxyRay ray, vec3
 
 /// The nearest triangle along the ray, from either side. It is a large piece of code: call it from one place.
 SpcProxyHit spc_trace_proxy(SpcProxyRay ray) {
-  SpcProxyHit hit = SpcProxyHit(ray.max_distance, 0u, 0u, vec2(0.0));
+  SpcProxyHit hit = SpcProxyHit(ray.max_distance, 0u, 0u, vec2(0.0), false);
   uvec4 table = SPC_PROXY_VECTOR(0u);
   uint top = 0u;
   spc_node_stack[0] = SPC_NO_NODE;

@@ -87,6 +87,7 @@ vec4 shade_hit(inout SpcProxyRay traced, SpcProxyHit hit, float blur, float roug
 Arriving trace(Ray ray) {
   SpcProxyRay traced = surface_ray(ray.origin, ray.direction, ray.surface_normal, ray.min_opacity);
   SpcProxyHit hit = spc_trace_proxy(traced);
+  ray_was_dithered = hit.dithered;
   if (!spc_found(hit)) return Arriving(vec4(0), 0.0);
   ShadowRays shadows = ShadowRays(0u, uvec2[](uvec2(0), uvec2(0)));
   vec4 light = shade_hit(traced, hit, ray.blur, ray.roughness, shadows);

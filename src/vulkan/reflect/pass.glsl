@@ -64,6 +64,16 @@ const float COVERAGE_STEPS = 2048.0;
 
 float round_coverage(float coverage) { return clamp(round(coverage * COVERAGE_STEPS) / COVERAGE_STEPS, 0.0, 1.0); }
 
+// The lowest bit of a ray's blue says that it was dithered. A store may flush a half float under this to 0.
+const float LEAST_NORMAL_HALF = 6.104e-5;
+
+vec4 pack_ray_light(vec4 light, bool dithered) {
+  uint blue = packHalf2x16(vec2(dithered ? max(light.b, LEAST_NORMAL_HALF) : light.b, 0.0)) & ~1u | uint(dithered);
+  return vec4(light.rg, unpackHalf2x16(blue).x, round_coverage(light.a));
+}
+
+bool is_dithered(vec4 texel) { return texel.a >= 0.0 && (packHalf2x16(texel.bb) & 1u) != 0u; }
+
 vec2 fold_octahedron(vec2 p) { return (1.0 - abs(p.yx)) * mix(vec2(-1), vec2(1), greaterThanEqual(p, vec2(0))); }
 
 // The result is not of unit length.

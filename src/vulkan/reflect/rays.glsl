@@ -28,6 +28,9 @@ struct Arriving {
   float distance;  // 0 for the sky
 };
 
+// Set by a ray whose light depends on its min_opacity.
+bool ray_was_dithered = false;
+
 #ifdef MESH_TIER
 #include "vulkan/reflect/mesh_ray.glsl"
 #else

@@ -45,11 +45,18 @@ vec4 sharp_at(vec2 centre) {
 // The sky's brightness is not known, so it counts as `sky`.
 float level(vec4 light, float sky) { return luminance(light.rgb) + sky * (1.0 - light.a); }
 
+// Each of these is the mean of four pixels, which hold every value of the dither once.
+vec4 remove_dither(vec4 light, vec4 a, vec4 b, vec4 c, vec4 d) {
+  vec4 weights = step(0.0, vec4(a.a, b.a, c.a, d.a));
+  return weights != vec4(0) ? mat4(a, b, c, d) * weights / dot(weights, vec4(1)) : light;
+}
+
 // Blurs along an edge, never across it, in the manner of Lottes's FXAA.
 vec4 smooth_edge(ivec2 pixel, Pixel p, vec4 light) {
   vec2 centre = vec2(pixel) + 0.5;
   vec4 a = sharp_at(centre + vec2(-0.5, -0.5)), b = sharp_at(centre + vec2(0.5, -0.5));
   vec4 c = sharp_at(centre + vec2(-0.5, 0.5)), d = sharp_at(centre + 0.5);
+  if (is_dithered(light)) return remove_dither(light, a, b, c, d);
   float sky = luminance(a.rgb + b.rgb + c.rgb + d.rgb) + 1e-12;
   vec4 levels = vec4(level(a, sky), level(b, sky), level(c, sky), level(d, sky));
   vec2 rise = vec2(dot(levels, vec4(-1, 1, -1, 1)), dot(levels, vec4(-1, -1, 1, 1)));

@@ -43,7 +43,8 @@ void main() {
   weights *= 0.5 / (weights.x + weights.y);
   vec4 light = (gap.x > 0.0 ? weights.x * (across[0] + across[1]) : vec4(0)) +
                (gap.y > 0.0 ? weights.y * (down[0] + down[1]) : vec4(0));
-  imageStore(sharp, pixel, vec4(min(light.rgb, HALF_MAX), round_coverage(light.a)));
+  bool dithered = is_dithered(across[0]) || is_dithered(across[1]) || is_dithered(down[0]) || is_dithered(down[1]);
+  imageStore(sharp, pixel, pack_ray_light(min(light, HALF_MAX), dithered));
   if (DISTANCES) {
     ivec2 at = in_host_image(pixel), axis = weights.x > weights.y ? x : y;
     float before = imageLoad(distances, at - axis).x, after = imageLoad(distances, at + axis).x;

@@ -6,8 +6,9 @@ layout(local_size_x = REFLECT_GROUP_SIZE) in;
 layout(binding = REFLECT_BINDING_SHARP_STORE, rgba16f) writeonly uniform image2D sharp;
 layout(binding = REFLECT_BINDING_DISTANCES, r32f) writeonly uniform image2D distances;
 
-// An ordered dither, so that a fence finer than the proxy's maps keeps its coverage.
-float dither(ivec2 pixel) { return 0.125 + 0.25 * float(((pixel.x ^ pixel.y) & 1) * 2 + (pixel.y & 1)); }
+// An ordered dither, so that a fence finer than the proxy's maps keeps its coverage. Either half of a checkerboard
+// has the same mean.
+float dither(ivec2 pixel) { return 0.5 + (((pixel.x ^ pixel.y) & 1) == 0 ? 0.25 : 0.75) * (float(pixel.y & 1) - 0.5); }
 
 void main() {
   if (list_invocation() >= counts.lists[REFLECT_PIXEL_LIST].entries) return;
@@ -19,6 +20,6 @@ void main() {
   float roughness = sqrt(p.alpha);
   Arriving arriving = follow_ray(pixel, Ray(ray_start(p), spc_keep_above(direction, surface_normal), surface_normal,
                                             roughness, roughness, dither(pixel)));
-  imageStore(sharp, pixel, vec4(arriving.light.rgb, round_coverage(arriving.light.a)));
+  imageStore(sharp, pixel, pack_ray_light(arriving.light, ray_was_dithered));
   if (DISTANCES) imageStore(distances, in_host_image(pixel), vec4(arriving.distance));
 }

@@ -70,6 +70,15 @@ void gpu_destroy_buffer(gpu *g, gpu_buffer *buffer) {
   *buffer = (gpu_buffer){0};
 }
 
+void gpu_update_buffer(VkCommandBuffer commands, const gpu_buffer *to, VkDeviceSize offset, const void *data,
+                       size_t bytes) {
+  const size_t most = 65536;  // vkCmdUpdateBuffer's limit
+  for (size_t done = 0; done < bytes; done += most) {
+    vkCmdUpdateBuffer(commands, to->buffer, offset + done, bytes - done < most ? bytes - done : most,
+                      (const char *)data + done);
+  }
+}
+
 static VkImageAspectFlags aspect_of(const gpu_image *image) {
   const bool depth = image->desc.format == VK_FORMAT_D32_SFLOAT || image->desc.format == VK_FORMAT_D16_UNORM;
   return depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;

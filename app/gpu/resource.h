@@ -27,6 +27,10 @@ bool gpu_upload_buffer(gpu *g, const void *data, VkDeviceSize size, VkBufferUsag
 
 void gpu_destroy_buffer(gpu *g, gpu_buffer *buffer);
 
+/// Records a write of `data`, which is copied into the command buffer. `offset` and `bytes` are multiples of 4.
+void gpu_update_buffer(VkCommandBuffer commands, const gpu_buffer *to, VkDeviceSize offset, const void *data,
+                       size_t bytes);
+
 /// Counts left at 0 mean 1.
 typedef struct gpu_image_desc {
   VkFormat format;

@@ -107,16 +107,6 @@ void geometry_destroy(gpu *g, geometry *all) {
   *all = (geometry){0};
 }
 
-static void upload_vertices(VkCommandBuffer commands, const scene_mesh *mesh, const geometry_mesh *stored,
-                            VkBuffer to) {
-  enum { MOST_INLINE_BYTES = 65536 };  // vkCmdUpdateBuffer's limit
-  const size_t bytes = mesh->vertex_count * sizeof(scene_vertex), start = stored->first_vertex * sizeof(scene_vertex);
-  for (size_t done = 0; done < bytes; done += MOST_INLINE_BYTES) {
-    const size_t size = bytes - done < MOST_INLINE_BYTES ? bytes - done : MOST_INLINE_BYTES;
-    vkCmdUpdateBuffer(commands, to, start + done, size, (const char *)mesh->vertices + done);
-  }
-}
-
 void geometry_upload_pose(VkCommandBuffer commands, const scene *level, geometry *all) {
   if (!all->posed) return;
   all->posed = false;
@@ -124,7 +114,8 @@ void geometry_upload_pose(VkCommandBuffer commands, const scene *level, geometry
   for (uint32_t i = 0; i < level->mesh_count; i++) {
     const scene_mesh *mesh = &level->meshes[i];
     if (!mesh->deforms) continue;
-    upload_vertices(commands, mesh, &all->meshes[i], all->vertices.buffer);
+    gpu_update_buffer(commands, &all->vertices, all->meshes[i].first_vertex * sizeof(scene_vertex), mesh->vertices,
+                      mesh->vertex_count * sizeof(scene_vertex));
     aabb *chunks = all->chunks + all->meshes[i].first_chunk;
     for (uint32_t k = 0; k < geometry_chunk_count(mesh->index_count); k++) chunks[k] = mesh->bounds;
   }

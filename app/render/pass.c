@@ -15,11 +15,8 @@ pass pass_make(renderer *r, VkCommandBuffer commands, const target *to, fault *w
 }
 
 static void upload(VkCommandBuffer commands, const gpu_buffer *to, const void *data, size_t bytes) {
-  const size_t most = 65536;  // vkCmdUpdateBuffer's limit
   gpu_barrier(commands);
-  for (size_t done = 0; done < bytes; done += most) {
-    vkCmdUpdateBuffer(commands, to->buffer, done, bytes - done < most ? bytes - done : most, (const char *)data + done);
-  }
+  gpu_update_buffer(commands, to, 0, data, bytes);
   gpu_barrier(commands);
 }
 

@@ -68,20 +68,16 @@ void light_by_volume(Surface s, vec4 diffuse, inout IndirectLight light) {
   light.irradiance = local;
 }
 
-IndirectLight gather(Surface s, ivec2 pixel) {
-  Lobe sharpest = sharpest_lobe(s), second = second_lobe(s);
-  vec3 ray = reflected_ray(s, sharpest), second_ray = reflected_ray(s, second);
-  IndirectLight light = NO_LIGHT;
-  light.radiance = sky_radiance(ray, sharpest.roughness);
-  if (has_coat(s)) light.second_radiance = sky_radiance(second_ray, second.roughness);
-  light.irradiance = sky_irradiance(s.base_lobe.normal);
-  if (HAS(FEATURE_PROBES)) {
-    SpcSurface point = spc_surface(s.position, s.geometric_normal, s.layers);
-    SpcBlend blend = spc_choose(point);
+// Lays the probes' light over the sky's, except in the lobe that the reflection pass supplies.
+void light_by_probes(Surface s, vec3 ray, vec3 second_ray, inout IndirectLight light) {
+  SpcSurface point = spc_surface(s.position, s.geometric_normal, s.layers);
+  SpcBlend blend = spc_choose(point);
+  // lavapipe compiles and runs even a loop of no rounds, unless a constant rules it out.
+  if (!HAS(FEATURE_TRACED) || HAS(FEATURE_COAT)) {
     // One call serves both lobes, since each copy of it is slow to compile.
     for (int lobe = HAS(FEATURE_TRACED) ? 1 : 0; lobe < (has_coat(s) ? 2 : 1); lobe++) {
-      SpcReflection reflection =
-          spc_specular(blend, point, lobe == 0 ? ray : second_ray, lobe == 0 ? sharpest.roughness : second.roughness);
+      float roughness = lobe == 0 ? sharpest_lobe(s).roughness : second_lobe(s).roughness;
+      SpcReflection reflection = spc_specular(blend, point, lobe == 0 ? ray : second_ray, roughness);
       if (lobe == 0) {
         light.radiance = over_sky(reflection, light.radiance);
         light.distance = reflection.distance < frame.max_ray_length ? max(reflection.distance, 0.0) : 0.0;
@@ -90,18 +86,30 @@ IndirectLight gather(Surface s, ivec2 pixel) {
         light.second_radiance = over_sky(reflection, light.second_radiance);
       }
     }
-    vec4 diffuse = spc_diffuse(blend, s.base_lobe.normal);
-    light.irradiance = diffuse.rgb + light.irradiance * (1.0 - diffuse.a);
   }
+  vec4 diffuse = spc_diffuse(blend, s.base_lobe.normal);
+  light.irradiance = diffuse.rgb + light.irradiance * (1.0 - diffuse.a);
+}
+
+vec4 volume_light(Surface s) {
+  vec3 position = s.position + frame.volume_eye.xyz;
+  return spc_irradiance_at(position, s.base_lobe.normal, s.geometric_normal, towards_eye(s.position));
+}
+
+IndirectLight gather(Surface s, ivec2 pixel) {
+  Lobe sharpest = sharpest_lobe(s), second = second_lobe(s);
+  vec3 ray = reflected_ray(s, sharpest), second_ray = reflected_ray(s, second);
+  IndirectLight light = NO_LIGHT;
+  light.radiance = sky_radiance(ray, sharpest.roughness);
+  if (has_coat(s)) light.second_radiance = sky_radiance(second_ray, second.roughness);
+  light.irradiance = sky_irradiance(s.base_lobe.normal);
   bool in_pass = HAS(FEATURE_TRACED) && find_traced_pixel(s, pixel);
-  if (HAS(FEATURE_VOLUME)) {
-    vec3 position = s.position + frame.volume_eye.xyz;
-    light_by_volume(s,
-                    in_pass
-                        ? traced_irradiance(pixel)
-                        : spc_irradiance_at(position, s.base_lobe.normal, s.geometric_normal, towards_eye(s.position)),
-                    light);
+  vec4 diffuse = vec4(0);
+  if (HAS(FEATURE_VOLUME)) diffuse = in_pass ? traced_irradiance(pixel) : volume_light(s);
+  if (HAS(FEATURE_PROBES)) {
+    if (!HAS(FEATURE_TRACED) || has_coat(s) || diffuse.a < 1.0) light_by_probes(s, ray, second_ray, light);
   }
+  if (HAS(FEATURE_VOLUME)) light_by_volume(s, diffuse, light);
   if (HAS(FEATURE_TRACED)) {
     vec4 traced = in_pass ? traced_light(pixel) : vec4(light.irradiance, 1);
     light.radiance = traced.rgb + light.radiance * (1.0 - traced.a);

@@ -173,6 +173,9 @@ spc_result spc_vk_reflect(spc_vk_reflections *reflections, VkCommandBuffer comma
   if (reflections->desc.volume && !reflections->desc.volume->frame) {
     return spci_fail(error, SPC_ERROR_NOT_READY, "call spc_vk_update_irradiance before the reflection pass");
   }
+  const uint32_t pools = spci_pool_count(reflections->desc.probes->desc.set);
+  SPCI_REQUIRE(pools <= reflections->desc.max_pools, "the set has %u pools; raise spc_vk_reflections_desc.max_pools",
+               pools);
   SPCI_TRY(check_room(reflections, error));
   recording r = {.reflections = reflections, .commands = commands};
   SPCI_TRY(spci_plan_reflection(reflections, &ours, &r.view, error));

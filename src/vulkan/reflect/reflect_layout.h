@@ -30,7 +30,8 @@
 #define REFLECT_CONSTANT_VOLUME 2
 #define REFLECT_CONSTANT_DIFFUSE 3  // the cells are for contact rays
 #define REFLECT_CONSTANT_CPU_DEVICE 4
-#define REFLECT_CONSTANTS 5
+#define REFLECT_CONSTANT_POOLS 5
+#define REFLECT_CONSTANTS 6
 
 // reflect_view.flags
 #define REFLECT_OCTAHEDRAL 1u

@@ -40,7 +40,7 @@ static const VkDescriptorType bindings[REFLECT_BINDINGS] = {
 
 void spc_vk_init_reflections_desc(spc_vk_reflections_desc *desc, size_t size) {
   static const spc_vk_reflections_desc defaults = {
-      .size = sizeof(spc_vk_reflections_desc), .max_views = 1, .glossy_rays = 1 << 19};
+      .size = sizeof(spc_vk_reflections_desc), .max_views = 1, .glossy_rays = 1 << 19, .max_pools = SPC_MAX_POOLS};
   spci_fill_desc(desc, size, &defaults);
 }
 
@@ -73,6 +73,7 @@ static spc_result check_desc(const spc_vk_reflections_desc *desc, spc_error *err
                "max_views is from 1 to %d, and max_passes is no more", MAX_PASSES);
   SPCI_REQUIRE(desc->glossy_rays >= MIN_GLOSSY_RAYS, "glossy_rays is %u; the least is %d", desc->glossy_rays,
                MIN_GLOSSY_RAYS);
+  SPCI_REQUIRE(desc->max_pools <= SPC_MAX_POOLS, "max_pools is %u; the most is %d", desc->max_pools, SPC_MAX_POOLS);
   return check_device(desc->probes->vk, error);
 }
 
@@ -80,6 +81,7 @@ static spc_result create_pipelines(spc_vk_reflections *reflections, spc_error *e
   const spc_vk_reflections_desc *desc = &reflections->desc;
   const bool on_cpu = reflections->vk->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
   uint32_t constants[REFLECT_CONSTANTS] = {[REFLECT_CONSTANT_CPU_DEVICE] = on_cpu,
+                                           [REFLECT_CONSTANT_POOLS] = desc->max_pools,
                                            [REFLECT_CONSTANT_HOST_HITS] = desc->host_hits,
                                            [REFLECT_CONSTANT_DISTANCES] = desc->distances,
                                            [REFLECT_CONSTANT_VOLUME] = desc->volume != NULL};

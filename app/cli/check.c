@@ -20,17 +20,16 @@ typedef struct check_request {
   draw_options drawing;
 } check_request;
 
-#define NOT_GIVEN UINT32_MAX
 #define AT(member) offsetof(check_request, member)
 
 static const option_spec CHECK_OPTIONS[] = {
     {"output", "REPORT.html", OPTION_TEXT, AT(output), 0, 0, "also write a page with a floor plan and the worst views"},
     {"json", "", OPTION_FLAG, AT(json), 0, 0, "print the results as JSON"},
     {"parallax", "none|shape|distance|mesh", OPTION_CHOICE, AT(scoring.parallax), 0, 0,
-     "the mode that the engine will use [mesh; distance with no GPU]"},
+     "the mode that the engine will use [mesh]"},
     {"min-score", "PERCENT", OPTION_NUMBER, AT(min_score), 0, 100, "exit 1 if that mode scores less [0]"},
     {"colour-samples", "N", OPTION_COUNT, AT(scoring.colour_samples), 0, 65536,
-     "pixels whose colour is compared [128; 0 with no GPU]"},
+     "pixels whose colour is compared [128]"},
     {"tolerance", "METRES", OPTION_NUMBER, AT(scoring.tolerance), 1e-9, 1e9, "how near the truth is right [0.15]"},
     {"viewpoints", "N", OPTION_COUNT, AT(scoring.viewpoints), 0, 65536, "views besides the scene's cameras [48]"},
     {"size", "WxH", OPTION_SIZE, AT(scoring.size), 1, 2048, "rays in each view [96x54]"},
@@ -56,19 +55,7 @@ static bool present(check *c, const check_request *request, const char *scene_pa
   return (!request->json || summary_json(c, stdout, why)) && meets_minimum(c, request->min_score, why);
 }
 
-// lavapipe compiles the reflection pass again for each of a check's hundreds of pictures, which takes minutes.
-static void fill_defaults(const gpu *device, check_request *request) {
-  const check_options usual = check_default_options();
-  const bool on_cpu = device->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-  check_options *scoring = &request->scoring;
-  if (scoring->parallax == NOT_GIVEN) scoring->parallax = on_cpu ? SPC_PARALLAX_DISTANCE : usual.parallax;
-  if (scoring->colour_samples == NOT_GIVEN) scoring->colour_samples = on_cpu ? 0 : usual.colour_samples;
-  // Bounces change only colours.
-  if (!request->output && !scoring->colour_samples) request->drawing.capture.bounces = 1;
-}
-
-static bool check_scene(draw_context *opened, check_request *request, const char *scene_path, fault *why) {
-  fill_defaults(opened->device, request);
+static bool check_scene(draw_context *opened, const check_request *request, const char *scene_path, fault *why) {
   check_options scoring = request->scoring;
   render_view view;
   if (has_one_view(&request->framing)) {
@@ -87,7 +74,6 @@ static bool check_scene(draw_context *opened, check_request *request, const char
 bool verb_check(cli_call *call, fault *why) {
   check_request request = {
       .scoring = check_default_options(), .framing = framing_default_options(), .drawing = draw_default_options()};
-  request.scoring.parallax = request.scoring.colour_samples = NOT_GIVEN;
   if (!options_parse(call, (option_group[]){{CHECK_OPTIONS, &request}, {DRAW_OPTIONS, &request.drawing}, {0}}, why) ||
       !framing_check(call, &request.framing, why))
     return false;
@@ -98,6 +84,8 @@ bool verb_check(cli_call *call, fault *why) {
                           request.output);
   if (request.output && !output_check(request.output, why)) return false;
   request.drawing.scene.output = request.output;
+  // Bounces change only colours.
+  if (!request.output && !request.scoring.colour_samples) request.drawing.capture.bounces = 1;
   draw_context opened;
   bool ok =
       draw_context_open(call, &request.drawing, &opened, why) && check_scene(&opened, &request, call->operands[0], why);

@@ -166,7 +166,7 @@ class Check(CommandTest):
 
     def test_the_pass_is_scored_and_a_stale_bake_fails_on_colour(self):
         self.bake()
-        options = ["--probes", "bake", *QUICK, *ONE_VIEW, "--parallax", "mesh", "--colour-samples", 3, "--json"]
+        options = ["--probes", "bake", *QUICK, *ONE_VIEW, "--colour-samples", 3, "--json"]
         fresh = json.loads(self.succeed("check", "room.gltf", *options)[0])
         self.assertEqual(fresh["parallax"], "mesh")
         self.assertGreater(fresh["score"]["mesh"], 99)

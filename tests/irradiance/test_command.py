@@ -32,7 +32,7 @@ class Volume(CommandTest):
         self.assertRegex(self.succeed("info", "bake")[0], r"volume +\d+ samples, 1 m apart")
         picture = self.look("white.gltf", "bake", "--parallax", "shape")
         self.assertLess(abs(picture / 5 - 1).max(), 0.05)
-        view = ["--eye", "0,1.5,1", "--target", "0,0,0", "--size", "8x8"]
+        view = ["--eye", "0,1.5,1", "--target", "0,0,0", "--size", "8x8", "--parallax", "shape", "--colour-samples", 0]
         score = json.loads(self.succeed("check", "white.gltf", "--probes", "bake", *view, "--json")[0])["diffuse"]
         self.assertLess(max(score["error"], abs(score["bias"])), 5)
 

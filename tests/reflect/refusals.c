@@ -77,6 +77,7 @@ static void wrong_descriptions_are_refused_at_creation(void **state) {
   REFUSES_TO_CREATE(desc.max_views = 0, "max_views");
   REFUSES_TO_CREATE(desc.max_views = UINT32_MAX, "max_views");
   REFUSES_TO_CREATE(desc.max_passes = UINT32_MAX, "max_passes");
+  REFUSES_TO_CREATE(desc.max_pools = SPC_MAX_POOLS + 1, "max_pools");
   REFUSES_TO_CREATE(desc.glossy_rays = 0, "glossy_rays");
   assert_null(made);
   spc_vk_destroy_reflections(NULL);

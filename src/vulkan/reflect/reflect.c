@@ -168,14 +168,14 @@ spc_result spc_vk_reflect(spc_vk_reflections *reflections, VkCommandBuffer comma
   SPCI_REQUIRE(reflections && reflected, "spc_vk_reflect needs its spc_vk_reflections and somewhere to put the result");
   spc_vk_reflect_desc ours = spc_vk_default_reflect_desc();
   SPCI_TRY(spci_read_desc(&ours, desc, "spc_vk_reflect_desc", error));
+  const uint32_t pools = spci_pool_count(reflections->desc.probes->desc.set);
+  SPCI_REQUIRE(pools <= reflections->desc.max_pools, "the set has %u pools; raise spc_vk_reflections_desc.max_pools",
+               pools);
   SPCI_TRY(spci_begin_recording(reflections->desc.probes, commands, error));
   if (reflections->desc.proxy) SPCI_TRY(spci_check_traceable(reflections->desc.proxy, error));
   if (reflections->desc.volume && !reflections->desc.volume->frame) {
     return spci_fail(error, SPC_ERROR_NOT_READY, "call spc_vk_update_irradiance before the reflection pass");
   }
-  const uint32_t pools = spci_pool_count(reflections->desc.probes->desc.set);
-  SPCI_REQUIRE(pools <= reflections->desc.max_pools, "the set has %u pools; raise spc_vk_reflections_desc.max_pools",
-               pools);
   SPCI_TRY(check_room(reflections, error));
   recording r = {.reflections = reflections, .commands = commands};
   SPCI_TRY(spci_plan_reflection(reflections, &ours, &r.view, error));

@@ -1,8 +1,7 @@
-// Times the irradiance volume: laying it out, filling it, sampling it, and following a sun and 16 lamps.
+// Times the irradiance volume: laying it out, filling it and sampling it.
 //
-// With no arguments it takes a school of one classroom, and then of ten. `PROXY X,Y,Z X,Y,Z [COPIES [RAYS]]` takes a
-// bake's proxy.spcp, an eye, a target, how many copies stand in a row, and a frame's budget.
-#include <math.h>
+// With no arguments it takes a school of one classroom, and then of ten. `PROXY X,Y,Z X,Y,Z [COPIES]` takes a
+// bake's proxy.spcp, an eye, a target, and how many copies stand in a row.
 #include <specula/proxy_part.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +14,7 @@
 #include "picture.h"
 #include "vulkan/irradiance/gpu_irradiance.h"
 
-enum { LAMPS = 16, PROBES = 8, FRAMES = 30, SMALL_WIDTH = 160, SMALL_PIXELS = SMALL_WIDTH * SMALL_WIDTH * 9 / 16 };
+static const spc_light SUN = {SPC_LIGHT_DIRECTIONAL, {10, 10, 10}, .direction = {0.85F, -0.52F, 0.2F}};
 static const double PITCH = 20;  // metres between copies
 
 typedef struct bench {
@@ -24,7 +23,6 @@ typedef struct bench {
   bool on_cpu;
   file_bytes part;
   double eye[3], target[3];
-  uint64_t max_rays;
   volume_host r;
   double pass_microseconds[SPCI_FILL_PASSES + 1];  ///< the last is for all else
   uint32_t lap_passes[GPU_MAX_LAPS];
@@ -68,7 +66,7 @@ static bool time_frame(bench *b, fault *why) {
 }
 
 static void print_passes(bench *b, const char *what, uint32_t frames) {
-  static const char *const names[] = {"planes", "links", "direct", "bounces", "filter", "probes and the rest"};
+  static const char *const names[] = {"planes", "links", "direct", "bounces", "filter", "the rest"};
   double total = 0;
   for (int i = 0; i <= SPCI_FILL_PASSES; i++) total += b->pass_microseconds[i];
   printf("  %s: %.3f ms (", what, total / 1000 / frames);
@@ -112,28 +110,8 @@ static bool build_scene(bench *b, uint32_t copies, fault *why) {
   }
   memcpy(b->r.frame.eyes[0], b->eye, sizeof b->eye);
   b->r.lighting.sky_colour[0] = b->r.lighting.sky_colour[1] = b->r.lighting.sky_colour[2] = 0.2F;
-  b->r.frame.max_rays = b->max_rays;
-  b->r.filling.can_relight = true;
   b->r.layout.max_samples = b->on_cpu ? b->r.layout.max_samples : SPC_MAX_IRRADIANCE_SAMPLES;
   return ok;
-}
-
-// A grid of points over the ground around the target.
-static void grid_point(const bench *b, int index, double height, double point[3]) {
-  const int row = index / 4;
-  point[0] = b->target[0] + 1.5 * (index % 4 - 1.5);
-  point[1] = b->eye[1] + height;
-  point[2] = b->target[2] + 1.5 * (row - 2.5);
-}
-
-static void set_lights(bench *b, double elevation, uint32_t lamps) {
-  spc_light lights[1 + LAMPS] = {
-      {SPC_LIGHT_DIRECTIONAL, {10, 10, 10}, .direction = {(float)cos(elevation), (float)-sin(elevation), 0.2F}}};
-  for (int i = 0; i < LAMPS; i++) {
-    lights[1 + i] = (spc_light){SPC_LIGHT_POINT, {1, 0.9F, 0.7F}, .range = 0};
-    grid_point(b, i, 1, lights[1 + i].position);
-  }
-  spc_set_lights(b->r.proxy, lights, 1 + lamps, NULL);
 }
 
 static bool time_fill(bench *b, fault *why) {
@@ -154,7 +132,7 @@ static bool time_fill(bench *b, fault *why) {
   printf("  %.2f MiB as a file, %.2f MiB to sample, and %.1f MiB more to fill\n", (double)file / (1 << 20),
          (double)volume->buffer.size / (1 << 20),
          (double)(volume->filler.work.size + volume->filler.links.size) / (1 << 20));
-  set_lights(b, 0.55, 0);
+  spc_set_lights(b->r.proxy, &SUN, 1, NULL);
   const spc_frame_desc usual = b->r.frame;
   b->r.frame.seconds = 1;
   b->r.frame.max_rays = UINT64_MAX;
@@ -181,58 +159,9 @@ static bool time_sampling(bench *b, fault *why) {
   return ok;
 }
 
-static bool add_probes(bench *b, fault *why) {
-  spc_pool_desc pool = spc_default_pool_desc();
-  pool.max_resident = pool.spares = PROBES;
-  spc_error error;
-  bool ok = host_ok(spc_add_pool(b->r.set, &pool, NULL, &error), &error, why);
-  for (int i = 0; ok && i < PROBES; i++) {
-    spc_probe_desc probe = spc_default_probe_desc();
-    grid_point(b, 2 * i, 0.3, probe.position);
-    probe.box_size[0] = probe.box_size[1] = probe.box_size[2] = 3;
-    ok = host_ok(spc_add_probe(b->r.set, &probe, NULL, &error), &error, why);
-  }
-  b->r.frame.max_update_steps = 2;
-  b->r.lighting.relight_probes = true;
-  return ok;
-}
-
-static double difference(const float *picture_a, const float *final) {
-  double apart = 0, sum = 0;
-  for (int i = 0; i < SMALL_PIXELS; i++) {
-    apart += fabsf(picture_a[i] - final[i]);
-    sum += final[i];
-  }
-  return 100 * apart / sum;
-}
-
-// The sun jumps and the lamps come on; then the sun moves by a tenth of a degree a frame.
-static bool time_relighting(bench *b, fault *why) {
-  static float before[SMALL_PIXELS], after[SMALL_PIXELS], final[SMALL_PIXELS];
-  picture p = {0};
-  bool ok = add_probes(b, why) && volume_host_settle(&b->r, why) &&
-            picture_open(&p, &b->r, b->target, SMALL_WIDTH, GPU_HOST, why) && picture_take(&p, before, why);
-  set_lights(b, 1, LAMPS);
-  for (int i = 0; ok && i < FRAMES; i++) ok = time_frame(b, why);
-  if (ok) print_passes(b, "a frame after a sudden change", FRAMES);
-  ok = ok && picture_take(&p, after, why) && volume_host_settle(&b->r, why) && picture_take(&p, final, why);
-  if (ok) {
-    printf("  its diffuse light is %.1f%% from final at first, and %.1f%% after %d frames\n", difference(before, final),
-           difference(after, final), FRAMES);
-  }
-  for (int i = 1; ok && !b->on_cpu && i <= 4 * FRAMES; i++) {
-    set_lights(b, 1 - i * M_PI / 1800, LAMPS);
-    ok = time_frame(b, why);
-  }
-  if (ok && !b->on_cpu) print_passes(b, "a frame under a moving sun", 4 * FRAMES);
-  picture_close(&p);
-  return ok;
-}
-
 static bool run(bench *b, uint32_t copies, fault *why) {
   printf("%u %s\n", copies, copies == 1 ? "copy" : "copies");
-  const bool ok = build_scene(b, copies, why) && time_fill(b, why) && time_sampling(b, why) &&
-                  (copies > 1 || time_relighting(b, why));
+  const bool ok = build_scene(b, copies, why) && time_fill(b, why) && time_sampling(b, why);
   volume_host_close(&b->r);
   return ok;
 }
@@ -247,9 +176,8 @@ static bool read_point(char *text, double point[3]) {
 
 int main(int argc, char **argv) {
   static bench b = {.eye = {-1.5, 1.2, 4.5}, .target = {-1.24, 0.9, 2.9}};
-  b.max_rays = argc > 5 ? strtoull(argv[5], NULL, 10) : spc_default_frame_desc().max_rays;
   setvbuf(stdout, NULL, _IOLBF, 0);
-  fault why = {"usage: irradiance [PROXY EYE TARGET [COPIES [RAYS]]]"};
+  fault why = {"usage: irradiance [PROXY EYE TARGET [COPIES]]"};
   bool ok = argc == 1 || (argc >= 4 && read_point(argv[2], b.eye) && read_point(argv[3], b.target) &&
                           file_map(argv[1], &b.part, &why));
   ok = ok && gpu_open(&b.g, NULL, &why) && gpu_create_stopwatch(&b.g, &b.watch, &why);

@@ -4,12 +4,14 @@
 
 #include "cli/draw_context.h"
 #include "cli/framing.h"
+#include "crowded.h"
 #include "gpu/stopwatch.h"
 #include "render/renderer.h"
 #include "simplify/subdivide.h"
 #include "vulkan/device/device.h"
 
 enum { GPU_REPEATS = 401, CPU_REPEATS = 1, MAX_STEPS = 32 };
+static const double AHEAD = 3.5, EYE_HEIGHT = 1.2;  // metres from the eye to the middle of a crowd
 
 typedef struct bench {
   gpu *g;
@@ -19,6 +21,7 @@ typedef struct bench {
   gpu_image roughness;
   gpu_stopwatch watch;
   uint32_t repeats;
+  bool crowds;
 } bench;
 
 // To time each of the pass's dispatches, the library's two ways to dispatch are replaced by these.
@@ -89,18 +92,16 @@ static bool time_case(bench *b, spc_vk_reflections *reflections, const char *nam
   return true;
 }
 
-static bool time_tier(bench *b, bool mesh, bool diffuse, fault *why) {
+static bool time_tier(bench *b, const char *name, spc_vk_proxy *proxy, bool diffuse, fault *why) {
   spc_vk_reflections_desc desc = spc_vk_default_reflections_desc();
   desc.probes = b->probes->vk;
-  desc.proxy = mesh ? b->probes->proxy : NULL;
+  desc.proxy = proxy;
   desc.volume = b->probes->volume;
   desc.diffuse = diffuse;
   desc.max_passes = b->repeats + 1;
   spc_vk_reflections *reflections = NULL;
   spc_error error;
-  printf("%s\n", diffuse ? "through the proxy, with diffuse light and contact rays"
-                 : mesh  ? "through the proxy"
-                         : "through the distance cubes");
+  printf("%s\n", name);
   const bool ok = library_ok(spc_vk_create_reflections(&desc, &reflections, &error), &error, why) &&
                   time_case(b, reflections, "own materials", -1, why) &&
                   (diffuse || (time_case(b, reflections, "mirror", 0, why) &&
@@ -110,8 +111,34 @@ static bool time_tier(bench *b, bool mesh, bool diffuse, fault *why) {
 }
 
 static bool time_tiers(bench *b, fault *why) {
-  return time_tier(b, true, false, why) && (!b->probes->volume || time_tier(b, true, true, why)) &&
-         time_tier(b, false, false, why);
+  spc_vk_proxy *proxy = b->probes->proxy;
+  return time_tier(b, "through the proxy", proxy, false, why) &&
+         (!b->probes->volume ||
+          time_tier(b, "through the proxy, with diffuse light and contact rays", proxy, true, why)) &&
+         time_tier(b, "through the distance cubes", NULL, false, why);
+}
+
+// The crowd is only in the proxy, so the pass starts from the same pixels as without it.
+static bool time_crowds(bench *b, const draw_context *opened, fault *why) {
+  static const crowd_layout layouts[] = {
+      {.width = 8, .height = 2.5, .scale = 0.1F}, {.width = 40, .scale = 1}, {.width = 160, .scale = 1}};
+  static crowded busy;
+  const scene_camera *camera = &b->view.camera;
+  bool ok = true;
+  for (size_t i = 0; ok && i < SPCI_COUNT(layouts); i++) {
+    crowd_layout *layout = &busy.crowd.layout;
+    *layout = layouts[i];
+    for (int k = 0; k < 3; k++) {
+      layout->centre[k] = camera->position[k] + (k == 1 ? -EYE_HEIGHT : AHEAD * camera->forward[k]);
+    }
+    char name[128];
+    snprintf(name, sizeof name, "with %d skinned meshes, and %d instances at a scale of %g across %g m", CROWD_SKINNED,
+             CROWD_MOVING, layout->scale, layout->width);
+    ok = (i || crowded_open(&busy, opened, *layout, why)) && crowded_run(&busy, opened, why) &&
+         time_tier(b, name, busy.on_gpu, false, why);
+  }
+  crowded_close(&busy, b->g);
+  return ok;
 }
 
 static bool run(bench *b, const draw_context *scene_on_gpu, fault *why) {
@@ -129,19 +156,21 @@ static bool run(bench *b, const draw_context *scene_on_gpu, fault *why) {
   const bool ok =
       lighting_focus(scene_on_gpu->lighting, &b->view.camera, (double)b->view.width / b->view.height, why) &&
       gpu_create_image(b->g, &roughness, &b->roughness, why) && gpu_create_stopwatch(b->g, &b->watch, why) &&
-      time_tiers(b, why);
+      time_tiers(b, why) && (!b->crowds || time_crowds(b, scene_on_gpu, why));
   gpu_destroy_stopwatch(b->g, &b->watch);
   gpu_destroy_image(b->g, &b->roughness);
   return ok;
 }
 
 typedef struct bench_options {
-  bool tenfold;
+  bool tenfold, crowds;
 } bench_options;
 
-static const option_spec BENCH_OPTIONS[] = {{"tenfold", "", OPTION_FLAG, offsetof(bench_options, tenfold), 0, 0,
-                                             "make the proxy from ten times the triangles; not with a bake"},
-                                            {0}};
+static const option_spec BENCH_OPTIONS[] = {
+    {"tenfold", "", OPTION_FLAG, offsetof(bench_options, tenfold), 0, 0,
+     "make the proxy from ten times the triangles; not with a bake"},
+    {"crowds", "", OPTION_FLAG, offsetof(bench_options, crowds), 0, 0, "also time it with crowds of moving instances"},
+    {0}};
 
 int main(int argc, char **argv) {
   cli_call call = {"reflect [SCENE]", "Times the reflection pass.", argc, argv, .max_operands = 1};
@@ -156,6 +185,7 @@ int main(int argc, char **argv) {
   bench b = {0};
   bool ok = options_parse(&call, groups, &why) && draw_context_open(&call, &options, &opened, &why) &&
             framing_view(&framing, &opened.level, &b.view, &why);
+  b.crowds = own.crowds;
   // The renderer has its own copy of the triangles by now, so only the proxy sees these.
   if (ok && own.tenfold) subdivide_tenfold(&opened.level, SUBDIVIDE_RIPPLE_METRES);
   ok = ok && draw_context_light(&opened, &options, &why) && run(&b, &opened, &why);

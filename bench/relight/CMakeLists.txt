@@ -1,0 +1,1 @@
+specula_bench(relight app_cli)

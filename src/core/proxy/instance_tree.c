@@ -11,7 +11,8 @@ enum { MORTON_BITS = 10, SMALL_BIT = 30, DYNAMIC_BIT = 31, CODE_SHIFT = 32, DIGI
 // An instance is small under this share of the area of them all. A large one would swell every node above it.
 static const float SMALL_AREA_SHARE = 1.0f / 16;
 
-// The tree is built again once refitting has made its nodes' area this many times what it was.
+// The tree is built again once refitting has made its nodes' area this many times larger or smaller than it
+// was. A crowd that gathers has a smaller area, but its old groups then overlap.
 static const float MAX_AREA_GROWTH = 1.5f;
 
 static spci_instance_node *nodes_of(spc_proxy *proxy) {
@@ -130,7 +131,10 @@ static float refit(spc_proxy *proxy) {
 }
 
 void spci_update_instance_tree(spc_proxy *proxy, bool rebuild) {
-  if (!rebuild && refit(proxy) <= MAX_AREA_GROWTH * proxy->built_area) return;
+  if (!rebuild) {
+    const float area = refit(proxy);
+    if (area <= MAX_AREA_GROWTH * proxy->built_area && MAX_AREA_GROWTH * area >= proxy->built_area) return;
+  }
   build(proxy);
   proxy->built_area = refit(proxy);
 }

@@ -1,4 +1,4 @@
-// Keeps the GPU's copy of a proxy up to date. Changes travel in the command buffer, in order with the passes that read
+// Keeps the GPU's copy of a proxy up to date. Changes are copied by commands, in order with the passes that read
 // them, so there is one copy however many frames are in flight.
 #include "vulkan/proxy/gpu_proxy.h"
 
@@ -8,6 +8,10 @@
 #include "core/descriptor.h"
 
 enum { MAX_DEFORMATIONS = 4096 };
+
+// A span of the table between these sizes goes through mapped memory, which the CPU writes and the GPU reads faster
+// than a command buffer. A frame has room for the larger size in all.
+enum { MIN_STAGED_BYTES = 4096, MAX_STAGED_BYTES = 1 << 20 };
 
 void spc_vk_init_proxy_desc(spc_vk_proxy_desc *desc, size_t size) {
   static const spc_vk_proxy_desc defaults = {.size = sizeof(spc_vk_proxy_desc), .max_deformations = 16};
@@ -31,6 +35,11 @@ static spc_result create_objects(spc_vk_proxy *proxy, spc_error *error) {
   SPCI_TRY(spci_create_buffer(proxy->vk, spci_proxy_size(proxy->desc.proxy),
                               VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT, SPCI_ON_DEVICE,
                               "proxy", &proxy->buffer, error));
+  const uint64_t table = proxy->desc.proxy->meshes_offset;
+  proxy->staging_stride = table < MAX_STAGED_BYTES ? table : MAX_STAGED_BYTES;
+  SPCI_TRY(spci_create_buffer(proxy->vk, proxy->staging_stride * proxy->desc.probes->desc.frames_in_flight,
+                              VK_BUFFER_USAGE_TRANSFER_SRC_BIT, SPCI_ON_HOST, "staging for the proxy", &proxy->staging,
+                              error));
   return proxy->desc.max_deformations ? spci_create_refit(proxy, error) : SPC_OK;
 }
 
@@ -71,6 +80,7 @@ void spc_vk_destroy_proxy(spc_vk_proxy *proxy) {
   proxy->desc.proxy->has_backend = false;
   spci_destroy_sets(proxy->vk, &proxy->refit_sets);
   spci_destroy_pipeline(proxy->vk, &proxy->refit);
+  spci_destroy_buffer(proxy->vk, &proxy->staging);
   spci_destroy_buffer(proxy->vk, &proxy->buffer);
   spci_vk_release(proxy->vk, proxy);
 }
@@ -78,6 +88,26 @@ void spc_vk_destroy_proxy(spc_vk_proxy *proxy) {
 static void upload(const spc_vk_proxy *proxy, VkCommandBuffer commands, spci_span span) {
   spci_update_buffer(proxy->vk, commands, proxy->buffer.handle, span.offset, proxy->desc.proxy->bytes + span.offset,
                      span.size);
+}
+
+static void upload_table(spc_vk_proxy *proxy, VkCommandBuffer commands, const spci_span *spans, uint32_t count) {
+  if (proxy->staged_frame != proxy->desc.probes->frame) proxy->staged = 0;
+  proxy->staged_frame = proxy->desc.probes->frame;
+  VkBufferCopy copies[SPCI_TABLE_SPANS];
+  uint32_t copy_count = 0;
+  spci_barrier(proxy->vk, commands, SPCI_ALL_STAGES, SPCI_TRANSFER);
+  for (const spci_span *span = spans; span < spans + count; span++) {
+    if (span->size < MIN_STAGED_BYTES || span->size > proxy->staging_stride - proxy->staged) {
+      upload(proxy, commands, *span);
+      continue;
+    }
+    const VkDeviceSize at = spci_ring_slot(proxy->desc.probes, 1, 0) * proxy->staging_stride + proxy->staged;
+    memcpy((char *)proxy->staging.memory.mapped + at, proxy->desc.proxy->bytes + span->offset, span->size);
+    copies[copy_count++] = (VkBufferCopy){at, span->offset, span->size};
+    proxy->staged += span->size;
+  }
+  if (copy_count) proxy->vk->vkCmdCopyBuffer(commands, proxy->staging.handle, proxy->buffer.handle, copy_count, copies);
+  spci_barrier(proxy->vk, commands, SPCI_TRANSFER, SPCI_ALL_STAGES);
 }
 
 void spci_upload_meshes(spc_vk_proxy *proxy, VkCommandBuffer commands) {
@@ -102,10 +132,9 @@ spc_result spc_vk_update_proxy(spc_vk_proxy *proxy, VkCommandBuffer commands, co
   spci_upload_meshes(proxy, commands);
   spci_span spans[SPCI_TABLE_SPANS];
   const uint32_t count = spci_write_proxy_table(proxy->desc.proxy, eye, spans);
-  if (count) spci_barrier(proxy->vk, commands, SPCI_ALL_STAGES, SPCI_TRANSFER);
-  for (uint32_t i = 0; i < count; i++) upload(proxy, commands, spans[i]);
-  if (count) spci_barrier(proxy->vk, commands, SPCI_TRANSFER, SPCI_ALL_STAGES);
+  if (count) upload_table(proxy, commands, spans, count);
   proxy->updated = true;
+  proxy->static_revision = proxy->desc.proxy->revisions.static_instances;
   proxy->awaits_update = false;
   if (view) {
     *view = (spc_vk_proxy_view){.buffer = spci_whole_buffer(&proxy->buffer).buffer};

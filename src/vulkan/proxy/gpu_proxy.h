@@ -11,8 +11,13 @@ struct spc_vk_proxy {
   spc_vk_proxy_desc desc;
   const spc_vk *vk;
   spci_buffer buffer;
-  bool updated;        ///< the buffer has a table, whose origin is desc.proxy->origin
-  bool awaits_update;  ///< a mesh was deformed since, so its boxes and its instances' records disagree
+  bool updated;              ///< the buffer has a table, whose origin is desc.proxy->origin
+  bool awaits_update;        ///< a mesh was deformed since, so its boxes and its instances' records disagree
+  uint64_t static_revision;  ///< of the static instances that the buffer has
+  spci_buffer staging;       ///< a region for each frame in flight
+  VkDeviceSize staging_stride;
+  uint64_t staged_frame;
+  VkDeviceSize staged;  ///< bytes in that frame
   spci_pipeline refit;
   spci_sets refit_sets;
   uint64_t frame;         ///< of the last deformation

@@ -28,6 +28,8 @@ struct scene_lighting {
 // The volume gives the first pass all its diffuse bounces, so the second only puts reflections in reflections.
 enum { DEFAULT_BOUNCES = 2 };
 
+enum { MAX_SPARES = 16 };  // as many cubes as six faces a frame finish during one fade
+
 lighting_options lighting_default_options(void) {
   return (lighting_options){.face_size = spc_default_pool_desc().face_size, .bounces = DEFAULT_BOUNCES};
 }
@@ -96,6 +98,9 @@ static bool editable_pool(const gpu *device, const renderer *r, const lighting_o
   if (!capture_capacity(device, r, options, &capacity, why)) return false;
   *pool = probe_storage_live_pool(r, options);
   pool->max_resident = MIN(capacity, probes + options->editable);
+  // A relit cube holds a spare while it fades in, so with few of them the light would reach the last probe late.
+  const uint32_t room = pool->spares + capacity - pool->max_resident;
+  pool->spares = MAX(pool->spares, MIN(MIN(probes, MAX_SPARES), room));
   return true;
 }
 

@@ -41,9 +41,10 @@ void spci_forget_cubes(spc_set *set);
 
 typedef struct spci_face_destination {
   uint32_t pool;
-  uint32_t cube;  ///< a spare that no table shows
-  float range;    ///< metres at distance code 65535
-  float scale;    ///< radiance is stored divided by this
+  uint32_t cube;   ///< a spare that no table shows
+  uint32_t shown;  ///< the cube that it will replace, or SPCI_NO_CUBE
+  float range;     ///< metres at distance code 65535
+  float scale;     ///< radiance is stored divided by this
 } spci_face_destination;
 
 /// Finds where a face goes. SPC_ERROR_STALE if its capture is over or it has been ingested already.

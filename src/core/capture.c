@@ -138,8 +138,8 @@ spc_result spci_find_face_destination(const spc_set *set, const spc_face *face, 
   if (slot->faces_ingested & 1U << face->index) {
     return spci_fail(error, SPC_ERROR_STALE, "face %u of probe %u is in already", face->index, face->probe.index);
   }
-  *destination =
-      (spci_face_destination){pool_index(set, slot), slot->pending.index, slot->pending.range, slot->pending.scale};
+  *destination = (spci_face_destination){pool_index(set, slot), slot->pending.index, slot->shown.index,
+                                         slot->pending.range, slot->pending.scale};
   return SPC_OK;
 }
 

@@ -1,8 +1,10 @@
 // A volume that is streamed, or that follows changes, against one filled afresh; and relit probes.
+#include <malloc.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/file.h"
+#include "core/proxy/proxy.h"
 #include "irradiance/fixture.h"
 
 // A lit room and a dark one, with a doorway between them. The door is last.
@@ -36,6 +38,28 @@ static void a_door_that_opens_lets_the_light_through(void **state) {
   fixture_fill(f);
   expect_between(followed, 0.02, 1);
   expect_between(followed / fixture_sample(f).mean, 0.97, 1.03);
+}
+
+static void a_moving_box_shades_the_floor_and_leaves_no_ghost(void **state) {
+  const solid boxes[] = {{{0, 0, 0}, {8, 2.5F, 3}, .albedo = 0.6F},
+                         {{0.5F, 0.4F, 0.8F}, {2, 0.8F, 2.2F}, .albedo = 0.1F, .dynamic = true}};
+  fixture *f = fixture_build(state, boxes, COUNT(boxes), IN_PLACE);
+  const spc_light lamp = {SPC_LIGHT_POINT, {10, 10, 10}, .position = {4, 2, 1.5}};
+  assert_int_equal(spc_set_lights(f->r.proxy, &lamp, 1, NULL), SPC_OK);
+  f->r.filling.rays = 256;
+  f->r.filling.bounce_rays = 64;
+  f->r.lighting.static_only = true;
+  fixture_fill(f);
+  fixture_add_floor(f, 1, 1.3, 1.5, 1.7, 3, (double[]){4, 0.2, 1.5});
+  const double open = fixture_sample(f).mean;
+  f->r.lighting.static_only = false;
+  EXPECT(volume_host_settle, &f->r);
+  expect_between(fixture_sample(f).mean / open, 0.02, 0.5);
+  const spc_transform away = pose_transform((pose){0, 1, {5.5, 0, 0}});
+  assert_int_equal(spc_move_instance(f->r.proxy, f->last_box, &away, NULL), SPC_OK);
+  f->r.frame.max_rays = 100000;
+  for (int frame = 0; frame < 15; frame++) EXPECT(volume_host_frame, &f->r);
+  expect_between(fixture_sample(f).mean / open, 0.85, 1.1);
 }
 
 static void a_sudden_change_fades_in_within_the_budget(void **state) {
@@ -125,23 +149,28 @@ static void expect_floor(fixture *f, spc_probe_id probe, double radiance, double
   gpu_destroy_buffer(&f->g, &memory);
 }
 
+static spc_probe_id add_relit_probe(fixture *f, double x, double z) {
+  spc_pool_desc pool = spc_default_pool_desc();
+  pool.face_size = FACE_SIZE;
+  pool.max_resident = 1;
+  spc_probe_desc desc = spc_default_probe_desc();
+  memcpy(desc.position, (double[]){x, 1.5, z}, sizeof desc.position);
+  desc.box_size[0] = desc.box_size[1] = desc.box_size[2] = 4;
+  spc_probe_id probe;
+  assert_int_equal(spc_add_pool(f->r.set, &pool, NULL, NULL), SPC_OK);
+  assert_int_equal(spc_add_probe(f->r.set, &desc, &probe, NULL), SPC_OK);
+  f->r.filling.can_relight = f->r.lighting.relight_probes = true;
+  return probe;
+}
+
 // The ground under a probe gets the sky, and the lights that the small black roof does not hide.
 static void probes_are_relit_with_no_face_drawn(void **state) {
   const solid boxes[] = {{{-20, 0, -20}, {20, 0, 20}, .albedo = 0.5F},
                          {{2.7F, 4, -0.3F}, {3.3F, 4, 0.3F}, .albedo = 0}};
   fixture *f = fixture_build(state, boxes, COUNT(boxes), IN_PLACE);
-  spc_pool_desc pool = spc_default_pool_desc();
-  pool.face_size = FACE_SIZE;
-  pool.max_resident = 1;
-  spc_probe_desc desc = spc_default_probe_desc();
-  desc.position[1] = 1.5;
-  desc.box_size[0] = desc.box_size[1] = desc.box_size[2] = 4;
-  spc_probe_id probe;
-  assert_int_equal(spc_add_pool(f->r.set, &pool, NULL, NULL), SPC_OK);
-  assert_int_equal(spc_add_probe(f->r.set, &desc, &probe, NULL), SPC_OK);
+  const spc_probe_id probe = add_relit_probe(f, 0, 0);
   f->r.layout.spacing = 2;
   f->r.filling.rays = 1024;
-  f->r.filling.can_relight = f->r.lighting.relight_probes = true;
   f->r.lighting.sky_colour[1] = 1;
   fixture_fill(f);
   expect_floor(f, probe, 0.5, 1.5);
@@ -157,6 +186,49 @@ static void probes_are_relit_with_no_face_drawn(void **state) {
   f->r.lighting.sky_colour[1] = 0;
   EXPECT(volume_host_settle, &f->r);
   expect_floor(f, probe, 0.5 * (8 + 1 + 4 / 9.0 + 4 / 16.0 + 4 / 25.0 + 4 / 36.0) / M_PI, 1.5);
+
+  // Three lamps behind the roof have two thirds of the unshadowed light, and so six of the nine shared rays.
+  for (int i = 0; i < 6; i++) {
+    lights[i] = (spc_light){SPC_LIGHT_POINT, {4, 4, 4}, .position = {0, 2, 0}};
+    if (i % 2) lights[i] = (spc_light){SPC_LIGHT_POINT, {250, 250, 250}, .position = {6, 8, 0}};
+  }
+  assert_int_equal(spc_set_lights(f->r.proxy, lights, 6, NULL), SPC_OK);
+  EXPECT(volume_host_settle, &f->r);
+  expect_floor(f, probe, 0.5 * 3 / M_PI, 1.5);
+}
+
+static bool have_same_bounds(const spc_baked *a, const spc_baked *b) {
+  const spc_cube *first = &a->parts[SPC_PART_BOUNDS], *second = &b->parts[SPC_PART_BOUNDS];
+  bool same = true;
+  for (uint32_t mip = 0; mip < first->mips; mip++) {
+    const size_t side = first->face_size >> mip;
+    same &= !memcmp(first->levels[mip], second->levels[mip], 6 * side * side * sizeof(uint16_t[4]));
+  }
+  return same;
+}
+
+// The light, a static box, the light, and the box back again. Only changes of the box make the bounds afresh.
+static void relit_bounds_follow_the_static_geometry(void **state) {
+  const solid boxes[] = {{{-3, 0, -3}, {3, 3, 3}, .albedo = 0.5F}, {{1, 0, 1}, {2, 2, 2}, .albedo = 0.5F}};
+  fixture *f = fixture_build(state, boxes, COUNT(boxes), IN_PLACE);
+  const spc_probe_id probe = add_relit_probe(f, 0, 0);
+  f->r.layout.spacing = 2;
+  f->r.filling.rays = 128;
+  fixture_fill(f);
+  gpu_buffer memory[5] = {0};
+  spc_baked baked[5];
+  host reader = {.g = &f->g, .set = f->r.set, .probes = f->r.probes, .frame = f->r.frame};
+  for (int i = 0; i < 5; i++) {
+    const spc_transform place = pose_transform((pose){0, 1, {i == 2 ? -3 : 0, 0, 0}});
+    if (i % 2) f->r.lighting.sky_colour[0] += 1;
+    if (i && i % 2 == 0) assert_int_equal(spc_move_instance(f->r.proxy, f->last_box, &place, NULL), SPC_OK);
+    EXPECT(volume_host_settle, &f->r);
+    baked[i] = spc_default_baked();
+    EXPECT(host_read_back, &reader, probe, &memory[i], &baked[i]);
+  }
+  assert_true(have_same_bounds(&baked[0], &baked[1]) && have_same_bounds(&baked[0], &baked[4]));
+  assert_true(have_same_bounds(&baked[2], &baked[3]) && !have_same_bounds(&baked[0], &baked[2]));
+  for (int i = 0; i < 5; i++) gpu_destroy_buffer(&f->g, &memory[i]);
 }
 
 // The file is of version 1: a white room of albedo 0.8 and emission 1, 4 m wide and centred on the origin.
@@ -176,8 +248,34 @@ static void a_file_of_version_1_gives_its_light(void **state) {
 
 static double next_random(uint32_t *seed) { return (*seed = *seed * 1664525 + 1013904223) / 4294967296.0; }
 
-static void random_changes_leave_no_trace(void **state) {
+static void change_at_random(fixture *f, const spc_allocation *region, spc_instance_desc *door, uint32_t *seed) {
+  spc_proxy *proxy = f->r.proxy;
+  spc_light lamp = LAMP;
+  lamp.position[0] = 8 * next_random(seed);
+  assert_int_equal(spc_set_lights(proxy, &lamp, next_random(seed) < 0.8, NULL), SPC_OK);
+  door->transform = pose_transform((pose){next_random(seed), 1, {next_random(seed), 0, 0}});
+  assert_int_equal(spc_move_instance(proxy, f->last_box, &door->transform, NULL), SPC_OK);
+  assert_int_equal(spc_hide_instance(proxy, f->last_box, next_random(seed) < 0.2, NULL), SPC_OK);
+  if (next_random(seed) < 0.2) {
+    door->dynamic = next_random(seed) < 0.5;
+    assert_int_equal(spc_remove_instance(proxy, f->last_box, NULL), SPC_OK);
+    assert_int_equal(spc_add_instance(proxy, door, &f->last_box, NULL), SPC_OK);
+  }
+  if (next_random(seed) < 0.002) {
+    assert_int_equal(spc_remove_region(f->r.volume, f->r.region, NULL), SPC_OK);
+    assert_int_equal(spc_add_region(f->r.volume, region->data, region->size, &f->r.region, NULL), SPC_OK);
+  }
+}
+
+// Every frame has changes. To be quick, only some have rays to follow them with.
+static void ten_thousand_random_frames_leave_no_trace(void **state) {
+  // lavapipe holds either one or two upload buffers of 1 MiB.
+  enum { FRAMES = 10000, SETTLED = 2000, SLACK_BYTES = (1 << 20) + (1 << 17) };
   fixture *f = build_house(state);
+  add_relit_probe(f, 2, 1.5);
+  spc_instance_desc door = spc_default_instance_desc();
+  const uint32_t mesh = f->r.proxy->instances[f->last_box.index].mesh;
+  door.mesh = (spc_mesh_id){mesh, f->r.proxy->meshes[mesh].generation};
   f->r.layout.spacing = 1;
   f->r.filling.rays = 128;
   spc_allocation region;
@@ -187,19 +285,15 @@ static void random_changes_leave_no_trace(void **state) {
   fixture_add_floor(f, 0.1, 0.1, 3.9, 2.9, 8, LIT_EYE);
   const double before = fixture_sample(f).mean;
   uint32_t seed = 1;
-  f->r.frame.max_rays = 5000;
-  for (int frame = 0; frame < 100; frame++) {
-    spc_light lamp = LAMP;
-    lamp.position[0] = 8 * next_random(&seed);
-    const spc_transform door = pose_transform((pose){next_random(&seed), 1, {next_random(&seed), 0, 0}});
-    assert_int_equal(spc_set_lights(f->r.proxy, &lamp, next_random(&seed) < 0.8, NULL), SPC_OK);
-    assert_int_equal(spc_move_instance(f->r.proxy, f->last_box, &door, NULL), SPC_OK);
-    if (next_random(&seed) < 0.1) {
-      assert_int_equal(spc_remove_region(f->r.volume, f->r.region, NULL), SPC_OK);
-      assert_int_equal(spc_add_region(f->r.volume, region.data, region.size, &f->r.region, NULL), SPC_OK);
-    }
+  size_t settled_bytes = 0;
+  for (int frame = 0; frame < FRAMES; frame++) {
+    if (frame == SETTLED) settled_bytes = mallinfo2().uordblks;
+    change_at_random(f, &region, &door, &seed);
+    f->r.frame.max_rays = next_random(&seed) < 0.02 ? (uint64_t)(20000 * next_random(&seed)) : 0;
     EXPECT(volume_host_frame, &f->r);
   }
+  assert_in_range(mallinfo2().uordblks, 0, settled_bytes + SLACK_BYTES);
+  assert_int_equal(spc_hide_instance(f->r.proxy, f->last_box, false, NULL), SPC_OK);
   const spc_transform shut = pose_transform(IN_PLACE);
   assert_int_equal(spc_move_instance(f->r.proxy, f->last_box, &shut, NULL), SPC_OK);
   assert_int_equal(spc_set_lights(f->r.proxy, &LAMP, 1, NULL), SPC_OK);
@@ -227,11 +321,13 @@ static void misuse_is_refused(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(a_door_that_opens_lets_the_light_through),
+                                     cmocka_unit_test(a_moving_box_shades_the_floor_and_leaves_no_ghost),
                                      cmocka_unit_test(a_sudden_change_fades_in_within_the_budget),
                                      cmocka_unit_test(a_bake_repeats_and_streams_by_region),
                                      cmocka_unit_test(probes_are_relit_with_no_face_drawn),
+                                     cmocka_unit_test(relit_bounds_follow_the_static_geometry),
                                      cmocka_unit_test(a_file_of_version_1_gives_its_light),
-                                     cmocka_unit_test(random_changes_leave_no_trace),
+                                     cmocka_unit_test(ten_thousand_random_frames_leave_no_trace),
                                      cmocka_unit_test(misuse_is_refused)};
   return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }

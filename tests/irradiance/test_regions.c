@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/irradiance/schedule.h"
+#include "core/irradiance/changes.h"
 #include "core/set.h"
 #include "irradiance/fixture.h"
 
@@ -178,9 +178,46 @@ static void the_nearest_and_most_changed_come_first(void **state) {
   spc_free_allocation(&region);
 }
 
+static void a_near_door_is_noticed_before_a_far_crowd(void **state) {
+  (void)state;
+  enum { CROWD = 200, DOOR = CROWD / 2, NOTED_IN_A_FRAME = 2 };
+  spc_proxy *proxy = proxy_of(NULL, 0, IN_PLACE);
+  for (int i = 0; i < CROWD; i++) {
+    const solid box = {{0, 0, 0}, {1, 2, 0.1F}, .dynamic = true};
+    assert_int_equal(boxes_add(proxy, &box, 1, (pose){0, 1, {i == DOOR ? 2 : 50 + i, 0, 0}}, NULL, NULL), SPC_OK);
+  }
+  assert_int_equal(spc_get_proxy_bytes(proxy, (double[]){0, 0, 0}, &(spc_bytes){0}, NULL), SPC_OK);
+  spc_allocation region;
+  lay_out(&ROOM, 1, IN_PLACE, 512, &region);
+  spc_irradiance *volume = volume_for(512);
+  assert_int_equal(spc_add_region(volume, region.data, region.size, NULL, NULL), SPC_OK);
+  spc_set *set;
+  const spc_set_desc desc = spc_default_set_desc();
+  const spc_frame_desc frame = spc_default_frame_desc();
+  assert_int_equal(spc_create_set(&desc, &set, NULL), SPC_OK);
+  assert_int_equal(spc_begin_frame(set, &frame, NULL), SPC_OK);
+  spci_schedule schedule = {.volume = volume, .steps = 4, .links = 64};
+  spci_snapshot seen = {.proxy = proxy};
+  assert_true(spci_create_schedule(&schedule, &desc.allocator) && spci_create_snapshot(&seen, &desc.allocator));
+  const spci_surroundings around = {(float[3]){0}, .max_instances = NOTED_IN_A_FRAME, .set = set};
+  assert_true(spci_note_changes(&seen, &around, &schedule));
+  assert_true(schedule.blocks[0].needs_links);
+  int frames = 1;
+  while (spci_note_changes(&seen, &around, &schedule)) frames++;
+  assert_int_equal(frames, CROWD / NOTED_IN_A_FRAME);
+  assert_int_equal(seen.instances_left, 0);
+  spci_destroy_snapshot(&seen, &desc.allocator);
+  spci_destroy_schedule(&schedule, &desc.allocator);
+  spc_destroy_set(set);
+  spc_destroy_irradiance(volume);
+  spc_free_allocation(&region);
+  spc_destroy_proxy(proxy);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_layout_follows_the_detail), cmocka_unit_test(each_allocation_may_fail),
-      cmocka_unit_test(bad_regions_are_refused), cmocka_unit_test(the_nearest_and_most_changed_come_first)};
+      cmocka_unit_test(bad_regions_are_refused), cmocka_unit_test(the_nearest_and_most_changed_come_first),
+      cmocka_unit_test(a_near_door_is_noticed_before_a_far_crowd)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,10 @@ struct SpcLightSample {
 
 uint spc_light_count() { return SPC_PROXY_VECTOR(0u).y; }
 
+bool spc_is_directional(uint light) {
+  return SPC_PROXY_VECTOR(SPC_PROXY_VECTOR(0u).w + SPC_LIGHT_VECTORS * light).w == 0u;
+}
+
 SpcLightSample spc_sample_light(uint light, vec3 position, vec3 normal) {
   uint at = SPC_PROXY_VECTOR(0u).w + SPC_LIGHT_VECTORS * light;
   uvec4 place = SPC_PROXY_VECTOR(at);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "core/set.h"
 #include "core/vector.h"
 
 // A light has changed wholly once it has turned this many radians or moved this many cells of level 0, and an instance
@@ -16,6 +17,9 @@ static const double LAMP_RADIUS = 32;
 static const float NEW_SKY_CUBE = 0.05f;  // a day cycle draws its cube again in every frame
 static const double NEW_POSE = 0.02;      // of its radius: what a deformed mesh is taken to have moved
 static const float SLIGHTEST = 1e-4f;
+
+// Changed instances that are ranked together. With fewer, a door waits longer behind a crowd; more cost the CPU more.
+enum { CANDIDATES = 128 };
 
 bool spci_create_snapshot(spci_snapshot *seen, const spc_allocator *allocator) {
   seen->lights = spci_allocate(allocator, (seen->proxy->desc.max_lights + 1) * sizeof *seen->lights);
@@ -76,7 +80,7 @@ static void note_lights(const spci_snapshot *seen, spci_schedule *schedule) {
 static spci_seen_instance look_at(const spc_proxy *proxy, uint32_t index, bool static_only) {
   const spci_instance_slot *slot = &proxy->instances[index];
   if (!spci_is_visible(slot) || (static_only && slot->dynamic)) return (spci_seen_instance){0};
-  spci_seen_instance now = {slot->generation, proxy->meshes[slot->mesh].pose, slot->transform, {0}, 0};
+  spci_seen_instance now = {slot->generation, proxy->meshes[slot->mesh].pose, slot->transform, {0}, 0, 0};
   const spci_vec low = vec_of_floats(slot->box.low), high = vec_of_floats(slot->box.high);
   spci_store(now.centre, spci_add(spci_vec_of(proxy->origin), spci_times(spci_add(low, high), 0.5)));
   now.radius = spci_length(spci_sub(high, low)) / 2;
@@ -100,21 +104,55 @@ static void note_instance(spci_schedule *schedule, const spci_seen_instance *ins
   spci_note_change(schedule, &change);
 }
 
-static bool note_instances(spci_snapshot *seen, uint64_t most, spci_schedule *schedule) {
-  uint64_t noted = 0;
-  for (; seen->instances_left && noted < most; seen->instances_left--) {
+// About how much of the nearest eye's view its change concerns. It grows with the wait, so that none starves.
+static double importance(const spci_seen_instance *before, const spci_seen_instance *now, float amount,
+                         const spc_set *set) {
+  const spci_seen_instance *there = now->generation ? now : before;
+  double distance = INFINITY;
+  for (uint32_t i = 0; i < set->eye_count; i++) {
+    distance = spci_min(distance, spci_length(spci_sub(set->eyes[i], spci_vec_of(there->centre))));
+  }
+  const double size = distance > there->radius ? there->radius / distance : 1;
+  return amount * size * size * (1 + before->times_passed_over);
+}
+
+// Goes on round the instances until it has found CANDIDATES that have changed.
+static uint32_t find_changed(spci_snapshot *seen, const spc_set *set, double cell, spci_heap_item *found) {
+  uint32_t count = 0;
+  for (; seen->instances_left && count < CANDIDATES; seen->instances_left--) {
     if (++seen->next_instance >= seen->proxy->instance_slots) seen->next_instance = 0;
     spci_seen_instance *before = &seen->instances[seen->next_instance];
     const spci_seen_instance now = look_at(seen->proxy, seen->next_instance, seen->static_only);
     const double moved = movement(before, &now);
     if (moved == 0) continue;
-    const float amount = amount_of(moved / schedule->volume->lattice.spacing) / 2;
-    note_instance(schedule, before, amount);
-    note_instance(schedule, &now, amount);
-    *before = now;
-    noted++;
+    found[count++] = (spci_heap_item){-importance(before, &now, amount_of(moved / cell), set), seen->next_instance};
+    before->times_passed_over++;
   }
-  return noted;
+  return count;
+}
+
+static bool note_instances(spci_snapshot *seen, const spci_surroundings *around, spci_schedule *schedule) {
+  const double cell = schedule->volume->lattice.spacing;
+  uint64_t left = around->max_instances;
+  while (seen->instances_left && left) {
+    spci_heap_item found[CANDIDATES];
+    uint32_t count = find_changed(seen, around->set, cell, found);
+    if (count > left) {
+      spci_select(found, count, (uint32_t)left - 1);
+      count = (uint32_t)left;
+      seen->instances_left = seen->proxy->instance_slots;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+      spci_seen_instance *before = &seen->instances[found[i].probe];
+      const spci_seen_instance now = look_at(seen->proxy, found[i].probe, seen->static_only);
+      const float amount = amount_of(movement(before, &now) / cell) / 2;
+      note_instance(schedule, before, amount);
+      note_instance(schedule, &now, amount);
+      *before = now;
+    }
+    left -= count;
+  }
+  return left < around->max_instances;
 }
 
 bool spci_note_changes(spci_snapshot *seen, const spci_surroundings *now, spci_schedule *schedule) {
@@ -126,7 +164,7 @@ bool spci_note_changes(spci_snapshot *seen, const spci_surroundings *now, spci_s
   }
   seen->instance_revision = instances;
   seen->static_only = now->static_only;
-  const bool moved = note_instances(seen, now->max_instances, schedule);
+  const bool moved = note_instances(seen, now, schedule);
 
   const bool new_lights = proxy->revisions.lights != seen->light_revision;
   if (new_lights && seen->taken) note_lights(seen, schedule);

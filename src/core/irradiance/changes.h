@@ -10,6 +10,7 @@ typedef struct spci_seen_instance {
   uint32_t pose;
   spc_transform transform;
   double centre[3], radius;
+  uint32_t times_passed_over;  ///< since it changed
 } spci_seen_instance;
 
 /// A proxy and a sky as they were last seen. Set `proxy`, and then call spci_create_snapshot.
@@ -34,7 +35,8 @@ typedef struct spci_surroundings {
   const float *sky;       ///< its colour
   uint64_t sky_revision;  ///< of its cube
   bool static_only;
-  uint64_t max_instances;  ///< whose changes are noted in this call; the rest wait their turn
+  uint64_t max_instances;  ///< whose changes are noted in this call: the nearest and most changed
+  const spc_set *set;      ///< for its eyes
 } spci_surroundings;
 
 /// Notes the changes since the last call with the schedule. The proxy's table must be up to date. In the first call

@@ -7,10 +7,10 @@
 // Samples are stored and scheduled in blocks of this many, which lie near each other.
 #define FILL_BLOCK_SAMPLES 64u
 
-// A round is one ray for each invocation of a workgroup, all from one sample. A step has this many rounds in even
-// directions and then, if there are emitters, one aimed at them.
+// A round is one ray for each invocation of a workgroup, all from one sample. A step has a round in even directions
+// and then, if there are emitters, one aimed at them, with one part in FILL_AIMED_PART of the rays.
 #define FILL_ROUND_RAYS 64u
-#define FILL_EVEN_ROUNDS 2u
+#define FILL_AIMED_PART 2u
 #define FILL_MAX_EMITTERS 64u
 
 // A sample's neighbours, which come in opposite pairs.

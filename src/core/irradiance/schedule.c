@@ -19,9 +19,9 @@ static const double REFINING_RANK = 0.02, NEAR_CELLS = 16, PATIENCE = 8;
 enum { SWEEPS = 64 };
 
 // While there are rays to trace, sweeps get one part in SWEEP_PART of the budget, and at most EARLY_SWEEPS in a frame.
-enum { SWEEP_PART = 3, EARLY_SWEEPS = 2 };
+enum { SWEEP_PART = 4, EARLY_SWEEPS = 2 };
 
-enum { LINKS_PER_RAY = 24 };  // that a GPU follows in the time of one ray
+enum { LINKS_PER_RAY = 96 };  // that a GPU follows in the time of one ray
 
 // Shown light approaches the result exponentially, with this many time constants in the set's fade_seconds.
 static const float FADE_RATE = 4;
@@ -201,11 +201,11 @@ spci_sweeps spci_plan_sweeps(spci_schedule *schedule, spc_set *set) {
   const uint32_t start = schedule->sweep_block < blocks ? schedule->sweep_block : 0;
   const uint32_t most = has_pending(schedule) ? EARLY_SWEEPS : SWEEPS;
   spci_sweeps plan = {.first_block = start, .first = schedule->sweep, .count = 1};
-  plan.block_count = affordable < blocks - start ? affordable : blocks - start;
+  const uint32_t frames = (blocks + affordable - 1) / affordable, share = (blocks + frames - 1) / frames;
+  plan.block_count = share < blocks - start ? share : blocks - start;
   const uint32_t whole = affordable / blocks;
   if (plan.block_count == blocks) plan.count = (uint32_t)spci_min(spci_min(most, schedule->sweeps_left), whole);
-  const float frames = ceilf((float)blocks / (float)affordable);
-  plan.fade = schedule->sweeps_left == plan.count ? 1 : fminf(FADE_RATE * set->fade_step * frames, 1);
+  plan.fade = schedule->sweeps_left == plan.count ? 1 : fminf(FADE_RATE * set->fade_step * (float)frames, 1);
   schedule->sweep_block = (start + plan.block_count) % blocks;
   schedule->sweep += schedule->sweep_block ? 0 : plan.count;
   schedule->sweeps_left -= schedule->sweep_block ? 0 : plan.count;

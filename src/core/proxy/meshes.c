@@ -110,4 +110,5 @@ void spci_set_mesh_bounds(spc_proxy *proxy, spci_mesh_slot *mesh, const spci_box
   describe_mesh(proxy, mesh);
   mesh->bounds_changed = proxy->changed.meshes = proxy->changed.transforms = true;
   proxy->revisions.dynamic_instances++;
+  proxy->revisions.static_instances += mesh->static_count > 0;
 }

@@ -23,7 +23,8 @@ typedef struct spci_mesh_slot {
   uint32_t generation;
   uint32_t next;  ///< the mesh at the next higher address or, if unused, the next unused slot
   uint32_t instance_count;
-  uint32_t pose;  ///< counts its deformations
+  uint32_t static_count;  ///< of those instances
+  uint32_t pose;          ///< counts its deformations
   bool needs_upload;
   bool bounds_changed;  ///< since its instances were last placed
   uint64_t offset;      ///< bytes from the start of the proxy's meshes

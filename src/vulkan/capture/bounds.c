@@ -15,7 +15,7 @@ typedef struct push_constants {
 } push_constants;
 
 spc_result spci_create_bounds(spc_vk_probes *probes, spc_error *error) {
-  static const VkDescriptorType bindings[] = {SPCI_SAMPLED, SPCI_SAMPLED, SPCI_STORAGE_IMAGE};
+  static const VkDescriptorType bindings[] = SPCI_BOUNDS_BINDINGS;
   for (uint32_t pass = 0; pass < SPCI_BOUNDS_PASSES; pass++) {
     const spci_pipeline_desc desc = {SPCI_PASS(bounds, bindings, push_constants), .constants = &pass,
                                      .constant_count = 1};

@@ -197,6 +197,7 @@ spc_result spc_vk_ingest(spc_vk_probes *probes, VkCommandBuffer commands, const 
                      probes->used.faces);
   }
   record(probes, commands, probes->pools[target.pool], &ours, &push);
+  probes->pools[target.pool]->traced[target.cube] = (spci_traced_cube){0};
   spci_face_done(probes->desc.set, face);
   return SPC_OK;
 }

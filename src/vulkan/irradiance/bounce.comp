@@ -10,10 +10,17 @@ layout(local_size_x = FILL_BLOCK_SAMPLES) in;
 // A sweep is idle if no sample's light changes by this share. Much less, and rounding would keep it busy.
 const float SETTLED = 0.004;
 
-Light bounced_light(Sample s, uint count) {
+const uint GROUP_SAMPLES = FILL_BLOCK_SAMPLES / WORK_BOUNCE_SLICES;
+
+shared RaySums later_slices[FILL_BLOCK_SAMPLES - GROUP_SAMPLES];
+
+RaySums sum_links(Sample s, uint slice, uint count) {
   RaySums sums = RaySums(mat3x4(0), mat3x4(0), mat3x4(0), vec4(0));
-  for (uint i = 0u; i < count; i++) {
-    Link link = unpack_link(links[interleaved(s.index, i, push.links)]);
+  // Each link is read a turn early, so that the wait for it overlaps the work on the one before.
+  uvec2 next = links[interleaved(s.index, slice, push.links)];
+  for (uint i = slice; i < count; i += WORK_BOUNCE_SLICES) {
+    Link link = unpack_link(next);
+    next = links[interleaved(s.index, min(i + WORK_BOUNCE_SLICES, count - 1u), push.links)];
     uint at = total_light_of(link.index);
     vec4 radiance = vec4(link.colour * spc_decode_light(work[at], work[at + 1u], spc_normal_terms(link.normal)).rgb, 1);
     sums.positive += outerProduct(radiance, max(link.direction, 0.0));
@@ -21,19 +28,32 @@ Light bounced_light(Sample s, uint count) {
     sums.products += outerProduct(radiance, link.direction * link.direction.yzx);
     sums.spread += spread_terms(radiance.rgb, 1.0);
   }
-  return light_of(sums);
+  return sums;
+}
+
+void store_total(Sample s, RaySums sums) {
+  for (uint i = gl_LocalInvocationIndex; i < FILL_BLOCK_SAMPLES - GROUP_SAMPLES; i += GROUP_SAMPLES) {
+    RaySums more = later_slices[i];
+    sums = RaySums(sums.positive + more.positive, sums.negative + more.negative, sums.products + more.products,
+                   sums.spread + more.spread);
+  }
+  Light bounced = light_of(sums), direct = load_light(direct_light_of(s.index));
+  Light light = weighted_sum(direct, 1.0, bounced, 1.0);
+  light.noise = length(vec2(direct.noise, bounced.noise));
+  float before = uintBitsToFloat(work[total_light_of(s.index) + 1u].w);
+  if (abs(peak_of(light) - before) > SETTLED * before) work_words[WORK_LAST_BUSY_SWEEP] = push.sweep;
+  store_light(next_light_of(s.index), light);
 }
 
 void main() {
   if (push.forced == 0u && work_words[WORK_LAST_BUSY_SWEEP] + 1u < push.sweep) return;
-  Sample s = read_sample(push.first_block * FILL_BLOCK_SAMPLES + gl_GlobalInvocationID.x);
+  uint lane = gl_LocalInvocationIndex, slice = lane / GROUP_SAMPLES;
+  Sample s = read_sample((push.first_block + gl_WorkGroupID.x) * FILL_BLOCK_SAMPLES + gl_WorkGroupID.y * GROUP_SAMPLES +
+                         lane % GROUP_SAMPLES);
   bool lit = has_light(direct_light_of(s.index));
-  Light bounced = bounced_light(s, lit ? link_count(s) : 0u), direct = load_light(direct_light_of(s.index));
-  Light light = weighted_sum(direct, 1.0, bounced, 1.0);
-  light.noise = length(vec2(direct.noise, bounced.noise));
-  if (!lit) return;
-  uint at = total_light_of(s.index);
-  float before = uintBitsToFloat(work[at + 1u].w);
-  if (abs(peak_of(light) - before) > SETTLED * before) work_words[WORK_LAST_BUSY_SWEEP] = push.sweep;
-  store_light(at + WORK_NEXT(push.capacity) - WORK_TOTAL(push.capacity), light);
+  RaySums sums = sum_links(s, slice, lit ? link_count(s) : 0u);
+  if (slice > 0u) later_slices[lane - GROUP_SAMPLES] = sums;
+  barrier();
+  // A loop that runs at most once, because some drivers run both sides of a branch.
+  for (bool stores = lit && slice == 0u; stores; stores = false) store_total(s, sums);
 }

@@ -34,8 +34,8 @@ spc_result spci_create_filler(spc_vk_irradiance *volume, spc_error *error) {
   const spc_vk *vk = volume->vk;
   const spc_vk_irradiance_desc *desc = &volume->desc;
   spci_filler *filler = &volume->filler;
-  filler->schedule = (spci_schedule){
-      .volume = desc->volume, .steps = desc->rays / (FILL_ROUND_RAYS * FILL_EVEN_ROUNDS), .links = desc->bounce_rays};
+  filler->schedule =
+      (spci_schedule){.volume = desc->volume, .steps = desc->rays / FILL_ROUND_RAYS, .links = desc->bounce_rays};
   filler->seen.proxy = desc->proxy->desc.proxy;
   if (!spci_create_schedule(&filler->schedule, &vk->desc.allocator) ||
       !spci_create_snapshot(&filler->seen, &vk->desc.allocator)) {
@@ -141,6 +141,7 @@ static void dispatch(const fill_frame *frame, spci_fill_pass pass, uint32_t x, u
                 1);
 }
 
+// It ends with no barrier, so that other rays can run beside the last pass.
 static void record_jobs(const fill_frame *frame, uint32_t count) {
   const spc_vk *vk = frame->volume->vk;
   const fill_job *jobs = frame->volume->filler.schedule.jobs;
@@ -148,7 +149,7 @@ static void record_jobs(const fill_frame *frame, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) flags |= jobs[i].flags;
   spci_barrier(vk, frame->commands, SPCI_ALL_STAGES, SPCI_TRANSFER);
   upload_work(frame->volume, frame->commands, WORK_JOBS, jobs, count);
-  spci_barrier(vk, frame->commands, SPCI_TRANSFER, SPCI_COMPUTE);
+  spci_barrier(vk, frame->commands, SPCI_ALL_STAGES, SPCI_COMPUTE);
   if (flags & FILL_PLANES) {
     dispatch(frame, SPCI_FIT_PLANES, FILL_BLOCK_SAMPLES, count);
     spci_barrier(vk, frame->commands, SPCI_COMPUTE, SPCI_COMPUTE);
@@ -158,7 +159,6 @@ static void record_jobs(const fill_frame *frame, uint32_t count) {
     spci_barrier(vk, frame->commands, SPCI_COMPUTE, SPCI_COMPUTE);
   }
   if (jobs[0].steps) dispatch(frame, SPCI_GATHER_DIRECT, FILL_BLOCK_SAMPLES, count);
-  spci_barrier(vk, frame->commands, SPCI_COMPUTE, SPCI_ALL_STAGES);
 }
 
 static void record_sweeps(fill_frame *frame, const spci_sweeps *sweeps) {
@@ -173,13 +173,14 @@ static void record_sweeps(fill_frame *frame, const spci_sweeps *sweeps) {
   for (uint32_t i = 0; i < sweeps->count; i++) {
     frame->push.sweep = sweeps->first + i;
     frame->push.forced = frame->push.sweep <= filler->schedule.forced_until;
-    dispatch(frame, SPCI_BOUNCE, sweeps->block_count, 1);
+    dispatch(frame, SPCI_BOUNCE, sweeps->block_count, WORK_BOUNCE_SLICES);
+    if (i + 1 == sweeps->count) break;  // publishing commits the last
     spci_barrier(vk, frame->commands, SPCI_COMPUTE, SPCI_TRANSFER);
     vk->vkCmdCopyBuffer(frame->commands, filler->work.handle, filler->work.handle, 1, &commit);
     spci_barrier(vk, frame->commands, SPCI_ALL_STAGES, SPCI_COMPUTE);
   }
+  spci_barrier(vk, frame->commands, SPCI_COMPUTE, SPCI_COMPUTE);
   dispatch(frame, SPCI_PUBLISH, sweeps->block_count, 1);
-  spci_barrier(vk, frame->commands, SPCI_COMPUTE, SPCI_ALL_STAGES);
 }
 
 // A hit takes a shadow ray for each kind of light, but faces away from about half of them.
@@ -187,21 +188,32 @@ static uint32_t step_rays(const spci_filler *filler) {
   bool kinds[2] = {false, false};
   const spc_proxy *proxy = filler->seen.proxy;
   for (uint32_t i = 0; i < proxy->light_count; i++) kinds[proxy->lights[i].type == SPC_LIGHT_DIRECTIONAL] = true;
-  return FILL_ROUND_RAYS * (FILL_EVEN_ROUNDS + (filler->emitter_count > 0)) * (2 + kinds[0] + kinds[1]) / 2;
+  return (FILL_ROUND_RAYS + (filler->emitter_count ? FILL_ROUND_RAYS / FILL_AIMED_PART : 0)) *
+         (2 + kinds[0] + kinds[1]) / 2;
 }
 
 void spci_record_fill(spc_vk_irradiance *volume, VkCommandBuffer commands, const spc_vk_lighting *lighting) {
   spci_filler *filler = &volume->filler;
   spc_set *set = spci_set_of(volume);
   const spci_surroundings now = {lighting->sky_colour, (uint64_t)lighting->sky_revision << 1 | !lighting->sky,
-                                 lighting->static_only, set->rays_left / RAYS_PER_INSTANCE + 1};
+                                 lighting->static_only, set->rays_left / RAYS_PER_INSTANCE + 1, set};
   filler->changed |= spci_note_changes(&filler->seen, &now, &filler->schedule);
+  const uint64_t for_faces = lighting->relight_probes ? spci_take_relight_rays(volume) : 0;
   const uint32_t jobs = spci_plan_jobs(&filler->schedule, set, step_rays(filler));
   const spci_sweeps sweeps = spci_plan_sweeps(&filler->schedule, set);
-  if (!jobs && !sweeps.count) return;
+  set->rays_left += for_faces;
+  if (!jobs && !sweeps.count && !for_faces) return;
   fill_frame frame = begin_passes(volume, commands, lighting);
-  if (jobs) record_jobs(&frame, jobs);
-  if (!sweeps.count) return;
-  record_sweeps(&frame, &sweeps);
-  filler->light_frame = set->frame;
+  if (jobs) {
+    record_jobs(&frame, jobs);
+  } else {
+    spci_barrier(volume->vk, commands, SPCI_ALL_STAGES, SPCI_COMPUTE);
+  }
+  // Neither the faces nor the jobs fill a large GPU, and each waits on its longest rays, so they run side by side.
+  if (for_faces) spci_record_relight(volume, commands, lighting);
+  if (sweeps.count) {
+    record_sweeps(&frame, &sweeps);
+    filler->light_frame = set->frame + 1;
+  }
+  spci_barrier(volume->vk, commands, SPCI_COMPUTE, SPCI_ALL_STAGES);
 }

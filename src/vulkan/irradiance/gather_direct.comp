@@ -46,7 +46,7 @@ float ray_density(vec3 direction, float all_chances) {
   for (uint i = 0u; i < push.emitters; i++) {
     vec3 apart = direction - cones[i].xyz;
     float aimed = chances[i] / all_chances * 2.0 / cones[i].w;
-    density += dot(apart, apart) <= 2.0 * cones[i].w ? aimed / float(FILL_EVEN_ROUNDS) : 0.0;
+    density += dot(apart, apart) <= 2.0 * cones[i].w ? aimed / float(FILL_AIMED_PART) : 0.0;
   }
   return density;
 }
@@ -57,8 +57,9 @@ vec3 radiance_along(SpcProxyRay ray, uint seed) {
   vec3 radiance = spc_found(hit) ? s.emission : push.sky_colour;
   if (!spc_found(hit) && push.sky_lod >= 0.0) radiance *= textureLod(sky, ray.direction, push.sky_lod).rgb;
   for (uint kind = s.colour != vec3(0) && spc_light_count() != 0u ? 0u : 2u; kind < 2u; kind++) {
-    radiance +=
-        s.colour * unless_shadowed(choose_light(kind == 0u, s, unit_float(hash(seed))), s, unit_float(hash(~seed)));
+    vec3 unshadowed;
+    SpcLightSample light = choose_light(kind == 0u, s, unit_float(hash(seed)), unshadowed);
+    radiance += s.colour * unless_shadowed(light, s, unit_float(hash(~seed)));
   }
   return limited(radiance, MAX_RADIANCE);
 }
@@ -99,15 +100,15 @@ void main() {
   barrier();
   float all_chances = 0.0;
   for (uint i = 0u; i < push.emitters; i++) all_chances += chances[i];
-  uint rays = s.few_rays ? FILL_ROUND_RAYS / WORK_FEW_RAYS_PART : FILL_ROUND_RAYS;
-  uint rounds = FILL_EVEN_ROUNDS + min(push.emitters, 1u);
+  uint even_rays = s.few_rays ? FILL_ROUND_RAYS / WORK_FEW_RAYS_PART : FILL_ROUND_RAYS;
+  uint rounds = 1u + min(push.emitters, 1u);
   vec4 sum = vec4(0);
   for (uint i = first_step * rounds; i < (first_step + steps) * rounds; i++) {
+    bool aimed = i % rounds == 1u;
+    uint rays = aimed ? even_rays / FILL_AIMED_PART : even_rays;
     for (bool traces = lane < rays; traces; traces = false) {
-      bool aimed = i % rounds == FILL_EVEN_ROUNDS;
-      uint run = aimed ? i / rounds : i / rounds * FILL_EVEN_ROUNDS + i % rounds;
       uint seed = hash(s.seed + i * FILL_ROUND_RAYS + lane);
-      vec2 point = sobol(run * rays + lane, s.seed + uint(aimed));
+      vec2 point = sobol(i / rounds * rays + lane, s.seed + uint(aimed));
       vec3 direction = aimed ? aimed_direction(point, all_chances) : even_direction(point);
       ray_directions[lane] = vec4(direction, 1.0 / ray_density(direction, all_chances));
       ray_radiances[lane] = radiance_along(sample_ray(s.position, direction, SPC_NO_LIMIT, unit_float(seed)), seed);

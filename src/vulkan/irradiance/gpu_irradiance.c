@@ -6,7 +6,7 @@
 #include "core/descriptor.h"
 #include "core/set.h"
 
-enum { STEP_RAYS = FILL_ROUND_RAYS * FILL_EVEN_ROUNDS, MAX_RAYS = 16384, RELIGHT_PART = 5 };
+enum { RAY_MULTIPLE = 128, MAX_RAYS = 16384 };
 
 static const float MAX_SKY = 1e15f;
 
@@ -27,8 +27,8 @@ static spc_result check_desc(const spc_vk_irradiance_desc *desc, spc_error *erro
   SPCI_REQUIRE(!desc->volume->has_backend, "the volume already has an spc_vk_irradiance");
   SPCI_REQUIRE(!desc->proxy || desc->proxy->desc.probes == desc->probes, "the spc_vk_proxy follows other probes");
   SPCI_REQUIRE(desc->proxy || !desc->can_relight, "can_relight needs a proxy");
-  SPCI_REQUIRE(desc->rays && desc->rays % STEP_RAYS == 0 && desc->rays <= MAX_RAYS,
-               "rays is %u; it must be a multiple of %d up to %d", desc->rays, STEP_RAYS, MAX_RAYS);
+  SPCI_REQUIRE(desc->rays && desc->rays % RAY_MULTIPLE == 0 && desc->rays <= MAX_RAYS,
+               "rays is %u; it must be a multiple of %d up to %d", desc->rays, RAY_MULTIPLE, MAX_RAYS);
   SPCI_REQUIRE(desc->bounce_rays == 64 || desc->bounce_rays == 128 || desc->bounce_rays == 256,
                "bounce_rays is %u; it must be 64, 128 or 256", desc->bounce_rays);
   const uint64_t links =
@@ -126,17 +126,10 @@ static spc_result read_lighting(const spc_vk_lighting *theirs, spc_vk_lighting *
   return SPC_OK;
 }
 
-// Faces get what the volume leaves of the budget, which is at least one part in RELIGHT_PART if they need it.
 static void follow_lighting(spc_vk_irradiance *volume, VkCommandBuffer commands, const spc_vk_lighting *lighting) {
-  spc_set *set = spci_set_of(volume);
-  const uint64_t wanted = lighting->relight_probes ? spci_relight_rays(volume) : 0;
-  const uint64_t kept = wanted < set->rays_left / RELIGHT_PART ? wanted : set->rays_left / RELIGHT_PART;
-  set->rays_left -= kept;
   spci_record_fill(volume, commands, lighting);
-  set->rays_left += kept;
   if (!lighting->relight_probes) return;
-  spci_record_relight(volume, commands, lighting);
-  spci_light_changed(set, volume->filler.light_frame, volume->filler.changed);
+  spci_light_changed(spci_set_of(volume), volume->filler.light_frame, volume->filler.changed);
   volume->filler.changed = false;
 }
 

@@ -27,7 +27,7 @@ typedef struct spci_filler {
   spci_snapshot seen;
   spci_buffer work, links;
   uint32_t emitter_count;
-  uint64_t light_frame;  ///< the last of the set's frames in which the light that shaders read may have changed
+  uint64_t light_frame;  ///< the first of the set's frames whose traced faces see the volume's present light
   bool changed;          ///< the lighting or the proxy has, since the host's own captures were last made due
   spci_pipeline passes[SPCI_FILL_PASSES];
   spci_sets sets;  ///< one for each frame in flight
@@ -58,7 +58,7 @@ spci_descriptor spci_sky_descriptor(const spc_vk_irradiance *volume, const spc_v
 /// Records the transfers that bring working memory into line with the regions, whose needs_upload it reads.
 void spci_prepare_work(spc_vk_irradiance *volume, VkCommandBuffer commands);
 
-/// Records the frame's filling, with barriers before and after.
+/// Records the frame's filling and its traced faces, with barriers before and after.
 void spci_record_fill(spc_vk_irradiance *volume, VkCommandBuffer commands, const spc_vk_lighting *lighting);
 
 #endif

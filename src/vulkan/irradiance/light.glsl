@@ -87,3 +87,4 @@ void store_light(uint at, Light light) { pack_light(light, noise_byte(light), wo
 
 uint direct_light_of(uint index) { return WORK_DIRECT(push.capacity) + 2u * index; }
 uint total_light_of(uint index) { return WORK_TOTAL(push.capacity) + SPC_SAMPLE_VECTORS * index + 1u; }
+uint next_light_of(uint index) { return WORK_NEXT(push.capacity) + SPC_SAMPLE_VECTORS * index + 1u; }

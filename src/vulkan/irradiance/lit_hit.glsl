@@ -23,18 +23,22 @@ HitSurface surface_of(SpcProxyRay ray, SpcProxyHit hit) {
 
 // One directional light, or one of the others, by the chance of its light without shadows. Its irradiance is divided by
 // that chance. The two kinds are kept apart because a sun would take every ray, even where it never shines.
-SpcLightSample choose_light(bool directional, HitSurface s, float random) {
-  SpcLightSample chosen = SpcLightSample(s.normal, 0.0, vec3(0));
-  float total = 0.0;
-  for (uint i = 0u, count = spc_light_count(); i < count; i++) {
-    SpcLightSample light = spc_sample_light(i, s.position, s.normal);
-    float weight = (light.distance == SPC_NO_LIMIT) == directional ? level_of(light.irradiance) : 0.0;
-    total += weight;
-    float chance = weight > 0.0 ? weight / total : 0.0;
-    if (random < chance) chosen = SpcLightSample(light.direction, light.distance, light.irradiance / weight);
-    random = min(random < chance ? random / chance : (random - chance) / (1.0 - chance), 0.9999999);
+// Each light has one interval of `random`, so stratified numbers stay so. `all_of_kind` takes the light of them all.
+SpcLightSample choose_light(bool directional, HitSurface s, float random, out vec3 all_of_kind) {
+  uint count = spc_light_count();
+  all_of_kind = vec3(0);
+  for (uint i = 0u; i < count; i++) {
+    if (spc_is_directional(i) == directional) all_of_kind += spc_sample_light(i, s.position, s.normal).irradiance;
   }
-  chosen.irradiance *= total;
+  SpcLightSample chosen = SpcLightSample(s.normal, 0.0, vec3(0));
+  float total = level_of(all_of_kind), left = total > 0.0 ? random * total : -1.0;
+  for (uint i = 0u; i < count && left >= 0.0; i++) {
+    if (spc_is_directional(i) != directional) continue;
+    SpcLightSample light = spc_sample_light(i, s.position, s.normal);
+    float weight = level_of(light.irradiance);
+    if (weight > 0.0) chosen = SpcLightSample(light.direction, light.distance, light.irradiance / weight * total);
+    left -= weight;
+  }
   return chosen;
 }
 

@@ -1,6 +1,7 @@
 #version 450
-// Filters the noise out of a sample's light, and fades what the host's shaders read towards the result.
+// Commits a frame's last sweep, filters the noise out of it, and fades what the host's shaders read towards the result.
 // Neighbours count only in opposite pairs that the sample sees, so no light crosses a wall and a gradient is kept.
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_GOOGLE_include_directive : require
 #include "vulkan/irradiance/work.glsl"
 #include "vulkan/irradiance/light.glsl"
@@ -21,15 +22,25 @@ const float STEEP_CONTRAST = 0.3;
 // A cramped sample is raised to this share of its darkest open neighbour's light.
 const float CRAMPED_SHARE = 0.5;
 
+// Where each neighbour's light is, or 0 if it has none. Reading them all first lets their waits overlap.
+uint neighbour_lights[FILL_NEIGHBOURS];
+
+void find_neighbour_lights(uint index) {
+  [[unroll]] for (uint i = 0u; i < FILL_NEIGHBOURS; i++) {
+    uint neighbour = work_words[neighbour_word(index, i)], at = next_light_of(max(neighbour, 1u) - 1u);
+    neighbour_lights[i] = at * uint(neighbour != 0u) * uint(has_light(at));
+  }
+}
+
 // Where only a sample inside furniture is near a crease, the crease is then dim and not black. The darkest neighbour is
 // the one that cannot bring light through a wall.
 Light raised(uint index) {
-  Light own = load_light(total_light_of(index));
-  uint darkest = total_light_of(index);
+  Light own = load_light(next_light_of(index));
+  uint darkest = next_light_of(index);
   float least = MAX_LIGHT;
   for (uint i = 0u; i < FILL_NEIGHBOURS; i++) {
-    uint neighbour = work_words[neighbour_word(index, i)], at = total_light_of(max(neighbour, 1u) - 1u);
-    float peak = neighbour != 0u && has_light(at) ? uintBitsToFloat(work[at + 1u].w) : MAX_LIGHT;
+    uint at = neighbour_lights[i];
+    float peak = at != 0u ? uintBitsToFloat(work[at + 1u].w) : MAX_LIGHT;
     darkest = peak < least ? at : darkest;
     least = min(least, peak);
   }
@@ -39,12 +50,11 @@ Light raised(uint index) {
 }
 
 Light filtered(uint index) {
-  Light own = load_light(total_light_of(index)), sum = own;
+  Light own = load_light(next_light_of(index)), sum = own;
   float total = 1.0;
   for (uint i = 0u; i < FILL_NEIGHBOURS; i += 2u) {
-    uvec2 pair = uvec2(work_words[neighbour_word(index, i)], work_words[neighbour_word(index, i + 1u)]);
-    uvec2 at = uvec2(total_light_of(max(pair.x, 1u) - 1u), total_light_of(max(pair.y, 1u) - 1u));
-    if (pair.x != 0u && pair.y != 0u && has_light(at.x) && has_light(at.y)) {
+    uvec2 at = uvec2(neighbour_lights[i], neighbour_lights[i + 1u]);
+    if (at.x != 0u && at.y != 0u) {
       float weight = pow(AXIS_WEIGHT, dot(vec3(abs(neighbour_offset(i))), vec3(1)));
       Light a = load_light(at.x), b = load_light(at.y);
       vec2 levels = vec2(level_of(mean_colour(a)), level_of(mean_colour(b)));
@@ -64,6 +74,8 @@ Light filtered(uint index) {
 void main() {
   uint index = push.first_block * FILL_BLOCK_SAMPLES + gl_GlobalInvocationID.x, at = record_of(index) + 1u;
   if (!has_light(direct_light_of(index))) return;
+  for (uint i = 0u; i < 2u; i++) work[total_light_of(index) + i] = work[next_light_of(index) + i];
+  find_neighbour_lights(index);
   float presence = float(volume_vectors[at + 1u].z >> 24), fade = presence > 0.0 ? push.fade : 1.0;
   Light shown = unpack_light(volume_vectors[at], volume_vectors[at + 1u]);
   Light result = is_cramped(index) ? raised(index) : filtered(index);

@@ -23,6 +23,10 @@
 // Few of its rays get far, as inside furniture. Its neighbours are then those that are not cramped, seen or not.
 #define WORK_CRAMPED 512u
 
+// A sweep shares a sample's links among this many invocations. With fewer, a frame's small sweep waits on one long
+// loop.
+#define WORK_BOUNCE_SLICES 4u
+
 SPC_STRUCT(fill_push) {
   SPC_VEC3(sky_colour);
   float sky_lod;      ///< negative for a sky with no cube

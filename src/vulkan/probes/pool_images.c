@@ -10,6 +10,7 @@ static const char *const part_names[SPC_PART_COUNT] = {"radiance cubes", "irradi
 static void destroy_pool_images(const spc_vk *vk, void *object) {
   spci_pool_images *images = object;
   spc_vk_destroy_filter(images->filter);
+  spci_vk_release(vk, images->traced);
   spci_destroy_sets(vk, &images->bounds_sets);
   spci_destroy_sets(vk, &images->resample_sets);
   spci_destroy_buffer(vk, &images->staging);
@@ -75,6 +76,8 @@ static spc_result create_objects(const spc_vk_probes *probes, uint32_t pool, spc
   SPCI_TRY(spci_bind_bounds(probes, images, error));
   if (baked) return create_staging(probes, images, error);
   if (probes->pools[pool]) SPCI_TRY(spci_bind_resample(probes, probes->pools[pool], images, error));
+  images->traced = spci_vk_allocate(probes->vk, images->info.cubes * sizeof *images->traced);
+  if (!images->traced) return spci_fail(error, SPC_ERROR_HOST_MEMORY, "out of host memory for pool %u", pool);
   return create_filter(probes, images, error);
 }
 

@@ -232,7 +232,9 @@ static spc_result record_job(const spc_vk_probes *probes, VkCommandBuffer comman
                              spc_error *error) {
   const spci_pool_images *images = probes->pools[job->pool];
   const uint32_t first = job->first_step ? job->first_step : 1, end = job->first_step + job->step_count;
-  if (job->first_step == 0) spci_record_bounds(probes, commands, images, job->cubes, job->count);
+  bool needs_bounds = false;
+  for (uint32_t i = 0; i < job->count; i++) needs_bounds |= !images->traced[job->cubes[i]].has_bounds;
+  if (job->first_step == 0 && needs_bounds) spci_record_bounds(probes, commands, images, job->cubes, job->count);
   for (uint32_t done = 0; first < end && done < job->count; done += images->max_batch) {
     const uint32_t count = job->count - done < images->max_batch ? job->count - done : images->max_batch;
     SPCI_TRY(spc_vk_filter_cubes(images->filter, commands, job->cubes + done, count, first - 1, end - first, error));

@@ -6,6 +6,8 @@
 #include "vulkan/device/device.h"
 
 #define SPCI_BOUNDS_PASSES 3
+#define SPCI_BOUNDS_BINDINGS \
+  { SPCI_SAMPLED, SPCI_SAMPLED, SPCI_STORAGE_IMAGE }
 
 /// The first member of an object whose deletion is deferred, since frames in flight may still use it once it is
 /// replaced.
@@ -22,6 +24,17 @@ typedef struct spci_cube_array {
   VkImageView layers[SPC_MAX_MIPS];  ///< each mip, for writing; null where only loads write
 } spci_cube_array;
 
+/// What a cube's faces were traced from. Two cubes that agree in all of it have the same distances.
+typedef struct spci_traced_cube {
+  uint32_t ticket;  ///< of its capture
+  uint32_t faces;   ///< how many in a row agree; 0 after one that the host drew
+  double position[3], origin[3];
+  float range;
+  uint32_t layers;
+  uint64_t revision;  ///< of the proxy's static instances
+  bool has_bounds;    ///< copied from another cube
+} spci_traced_cube;
+
 /// The GPU objects of one pool.
 typedef struct spci_pool_images {
   spci_retired retired;
@@ -29,13 +42,14 @@ typedef struct spci_pool_images {
   bool layouts_ready;  ///< its images have left their undefined layout
   spc_pool_info info;
   spci_cube_array parts[SPC_PART_COUNT];
-  spci_sets bounds_sets;    ///< one for each mip
-  spci_sets resample_sets;  ///< only if these replaced earlier images
-  uint32_t max_batch;       ///< of the filter
-  spc_vk_filter *filter;    ///< live pools only
-  spci_buffer staging;      ///< baked pools only: a region for each frame in flight
-  uint32_t max_loads;       ///< that fit one such region
-  uint32_t loads;           ///< this frame
+  spci_sets bounds_sets;     ///< one for each mip
+  spci_sets resample_sets;   ///< only if these replaced earlier images
+  uint32_t max_batch;        ///< of the filter
+  spc_vk_filter *filter;     ///< live pools only
+  spci_traced_cube *traced;  ///< live pools only: for each cube
+  spci_buffer staging;       ///< baked pools only: a region for each frame in flight
+  uint32_t max_loads;        ///< that fit one such region
+  uint32_t loads;            ///< this frame
 } spci_pool_images;
 
 /// A table for each view of each frame in flight.

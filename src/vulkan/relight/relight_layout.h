@@ -1,4 +1,4 @@
-// The push constants of trace_face.comp, for C and GLSL.
+// The push constants of the passes that relight, for C and GLSL.
 #ifndef SPECULA_VULKAN_RELIGHT_RELIGHT_LAYOUT_H
 #define SPECULA_VULKAN_RELIGHT_RELIGHT_LAYOUT_H
 
@@ -6,8 +6,10 @@
 
 #define RELIGHT_GROUP_SIDE 8
 
-// The most shadow rays from a texel. With no more lights than this, each has its own and the result has no noise.
-#define RELIGHT_SHADOW_RAYS 4u
+// Up to this many lights each have a shadow ray from every texel, and the result has no noise. With more, one ray goes
+// to a directional light and one to a lamp.
+#define RELIGHT_EXACT_LIGHTS 4u
+#define RELIGHT_SHADOW_RAYS(lights) ((lights) <= RELIGHT_EXACT_LIGHTS ? (lights) : 2u)
 
 SPC_STRUCT(relight_push) {
   SPC_VEC3(position);  ///< of the capture, from the proxy's origin
@@ -18,6 +20,12 @@ SPC_STRUCT(relight_push) {
   SPC_UINT layer;
   SPC_UINT layers;
   SPC_UINT static_only;
+};
+
+SPC_STRUCT(copy_bounds_push) {
+  SPC_UINT size;
+  SPC_UINT from_layer;
+  SPC_UINT to_layer;
 };
 
 #endif

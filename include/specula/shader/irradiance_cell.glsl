@@ -14,15 +14,9 @@
 // runs on past its surface; more favours the samples that have the fewest planes.
 #define SPC_PLANE_RAMP 0.15
 
-// A sample this far behind the point's own surface has almost no weight. Less draws seams on curved surfaces; more lets
-// the inside of a cushion darken its outside. What is left serves a moulding that faces its wall.
+// A sample this far behind the point's own surface has no weight. Less draws seams on curved surfaces; more lets the
+// inside of a cushion darken its outside.
 #define SPC_BEHIND_RAMP 0.2
-#define SPC_BEHIND_WEIGHT 2e-4
-
-// Where no sample sees a point, the least hidden serve. Their weights halve this often in a cell's width beyond a
-// plane, and behind the point's surface.
-#define SPC_HIDDEN_HALVINGS 8.0
-#define SPC_BEHIND_HALVINGS 4.0
 
 // A point in the lattice of level 0.
 struct SpcLatticePoint {
@@ -68,28 +62,28 @@ SpcCell spc_find_cell(SpcLatticePoint point, vec3 geometric_normal, uint level) 
   return cell;
 }
 
-struct SpcCorner {
-  uint at;        // the index of its sample's first vector, or 0
-  float missing;  // its trilinear weight if it has no sample, or else 0
-  float weight;   // of its sample
-  float hidden;   // the weight to use where no sample has any
-};
+// A cell's corners are numbered from 0 to 7. This is the way from one to the point.
+vec3 spc_corner_offset(SpcCell cell, uint corner) {
+  return cell.within - vec3((corner & 1u) != 0u ? 1.0 : 0.0, (corner & 2u) != 0u ? 1.0 : 0.0, corner >= 4u ? 1.0 : 0.0);
+}
 
-// `shift` is from spc_visibility_shift, and `index` is from 0 to 7.
-SpcCorner spc_weigh_corner(SpcCell cell, uint index, vec3 geometric_normal, vec3 shift) {
-  uvec3 side = uvec3(index, index >> 1, index >> 2) & 1u;
-  uint at = SPC_IRRADIANCE_WORD(cell.corners + side.x + SPC_BRICK_CORNERS * (side.y + SPC_BRICK_CORNERS * side.z));
-  vec3 offset = cell.within - vec3(side), shares = 1.0 - abs(offset);
-  float trilinear = shares.x * shares.y * shares.z, present = at != 0u ? trilinear : 0.0;
-  vec4 inside = spc_plane_distances(SPC_IRRADIANCE_VECTOR(at), offset + shift);
-  vec4 ramps = clamp(inside / SPC_PLANE_RAMP, 0.0, 1.0);
-  float behind = max(dot(offset, geometric_normal) - SPC_CELL_LIFT, 0.0);
-  float facing = max(1.0 - behind / SPC_BEHIND_RAMP, 0.0);
-  float beyond = -min(min(min(inside.x, inside.y), min(inside.z, inside.w)), 0.0);
-  float halvings = SPC_HIDDEN_HALVINGS * beyond + SPC_BEHIND_HALVINGS * behind;
-  return SpcCorner(at, trilinear - present,
-                   present * (facing * facing + SPC_BEHIND_WEIGHT) * min(min(ramps.x, ramps.y), ramps.z) * ramps.w,
-                   present * exp2(-halvings));
+// The index of the first vector of a corner's sample, or 0.
+uint spc_corner_sample(SpcCell cell, uint corner) {
+  uint row = (corner >> 1 & 1u) + SPC_BRICK_CORNERS * (corner >> 2);
+  return SPC_IRRADIANCE_WORD(cell.corners + (corner & 1u) + SPC_BRICK_CORNERS * row);
+}
+
+// A corner's weight if nothing is in the way: trilinear, and 0 behind the point's own surface.
+float spc_corner_weight(vec3 offset, vec3 geometric_normal) {
+  vec3 shares = 1.0 - abs(offset);
+  float facing = clamp(1.0 - (dot(offset, geometric_normal) - SPC_CELL_LIFT) / SPC_BEHIND_RAMP, 0.0, 1.0);
+  return shares.x * shares.y * shares.z * facing * facing;
+}
+
+// How well a sample sees a point, from 0 to 1. `offset` includes spc_visibility_shift.
+float spc_visibility(uint sample_at, vec3 offset) {
+  vec4 ramps = clamp(spc_plane_distances(SPC_IRRADIANCE_VECTOR(sample_at), offset) / SPC_PLANE_RAMP, 0.0, 1.0);
+  return ramps.x * ramps.y * ramps.z * ramps.w;
 }
 
 vec3 spc_visibility_shift(vec3 geometric_normal, vec3 to_eye) {

@@ -1,15 +1,49 @@
 // The irradiance at a point. Each level of the volume hands the weight of the samples that it lacks to the next
 // coarser one, so the result has no seam where the density changes.
 
-// Where no sample sees a point, it is tried again this many cells towards the eye and off its surface. The corner of a
-// room that is turned against the lattice can lie in a cell whose samples are all outside the room.
-#define SPC_RETREAT 0.7
-#define SPC_RETREAT_LIFT 0.15
+// A point that its samples hardly see, as in a crease, is tried again nearer the eye, where space is known to be free.
+// That try's share grows as the samples' visibility falls under this. Less shows its edge; more is slower.
+#define SPC_LEAST_VISIBILITY 0.08
+
+// A retreat goes this many cells towards the eye and off the surface.
+#define SPC_RETREAT 0.5
+#define SPC_RETREAT_LIFT 0.1
+#define SPC_MAX_RETREATS 2u
 
 #define SPC_DIMMEST_PEAK 1e-9
 
 // Weights that sum to less count as none, since a GPU may take the reciprocal of less to be infinite.
 #define SPC_LEAST_TOTAL 1e-36
+
+// Sums over a cell's corners.
+struct SpcCellLight {
+  vec3 light;
+  float seen;      // the weights of the samples in `light`
+  float missing;   // of the corners that have no sample, or one that has not faded in
+  float possible;  // what all the weights would be if nothing were in the way
+};
+
+// A `blind` point is one that no sample sees. It favours the darkest, which cannot be on the sunny side of a wall.
+SpcCellLight spc_cell_light(SpcCell cell, SpcNormalTerms terms, vec3 geometric_normal, vec3 shift, bool blind) {
+  SpcCellLight sum = SpcCellLight(vec3(0.0), 0.0, 0.0, 0.0);
+  for (uint corner = 0u; corner < 8u; corner++) {
+    vec3 offset = spc_corner_offset(cell, corner);
+    float weight = spc_corner_weight(offset, geometric_normal);
+    sum.possible += weight;
+    uint at = weight > 0.0 ? spc_corner_sample(cell, corner) : 0u;
+    sum.missing += at == 0u ? weight : 0.0;
+    if (at != 0u) {
+      uvec4 first = SPC_IRRADIANCE_VECTOR(at + 1u), second = SPC_IRRADIANCE_VECTOR(at + 2u);
+      float darkness = 1.0 / clamp(uintBitsToFloat(second.w), SPC_DIMMEST_PEAK, 1.0 / SPC_DIMMEST_PEAK);
+      weight *= blind ? darkness * darkness : spc_visibility(at, offset + shift);
+      vec4 light = spc_decode_light(first, second, terms);
+      sum.missing += weight * (1.0 - light.a);
+      sum.seen += weight * light.a;
+      sum.light += weight * light.a * light.rgb;
+    }
+  }
+  return sum;
+}
 
 /// Irradiance over pi on a surface that faces `normal`, already multiplied by coverage, and then that coverage.
 /// It holds the light of the sky and of emitters, and every bounce, but no light that comes straight from a punctual
@@ -20,37 +54,23 @@ vec4 spc_irradiance_at(vec3 position, vec3 normal, vec3 geometric_normal, vec3 t
   SpcNormalTerms terms = spc_normal_terms(normal);
   vec3 shift = spc_visibility_shift(geometric_normal, to_eye), result = vec3(0.0);
   float remaining = 1.0;
-  bool retreated = false;
+  uint retreats = 0u;
   for (uint level = 0u; level <= SPC_LEVEL_MASK;) {
     SpcCell cell = spc_find_cell(point, geometric_normal, level);
-    vec3 sum = vec3(0.0);
-    float total = 0.0, missing = 0.0;
-    // A second round of the corners is made only where none of their samples sees the point even then. It is in a
-    // crevice, so it favours the darkest of them, which cannot be the one on the sunny side of a wall.
-    for (uint i = 0u, end = cell.corners != 0u ? 8u : 0u; i < end; i++) {
-      SpcCorner corner = spc_weigh_corner(cell, i & 7u, geometric_normal, shift);
-      float weight = i < 8u ? corner.weight : corner.hidden;
-      total += corner.missing;
-      missing += corner.missing;
-      if (weight > 0.0) {
-        uvec4 second = SPC_IRRADIANCE_VECTOR(corner.at + 2u);
-        vec4 light = spc_decode_light(SPC_IRRADIANCE_VECTOR(corner.at + 1u), second, terms);
-        float darkness =
-            i < 8u ? 1.0 : 1.0 / clamp(uintBitsToFloat(second.w), SPC_DIMMEST_PEAK, 1.0 / SPC_DIMMEST_PEAK);
-        weight *= darkness * darkness;
-        total += weight;
-        sum += weight * light.a * light.rgb;
-        missing += weight * (1.0 - light.a);
-      }
-      end = i == 7u && total <= SPC_LEAST_TOTAL && retreated ? 16u : end;
+    level = SPC_LEVEL_MASK + 1u;
+    if (cell.corners != 0u) {
+      bool blind = retreats > SPC_MAX_RETREATS;
+      SpcCellLight sum = spc_cell_light(cell, terms, geometric_normal, shift, blind);
+      float total = sum.seen + sum.missing, enough = blind ? 0.0 : SPC_LEAST_VISIBILITY * sum.possible;
+      float scale = remaining / max(max(total, enough), SPC_LEAST_TOTAL);
+      bool hidden = total < enough;
+      result += sum.light * scale;
+      remaining = hidden ? remaining - sum.seen * scale : sum.missing * scale;
+      retreats += hidden ? 1u : 0u;
+      float cells = hidden && retreats <= SPC_MAX_RETREATS ? exp2(float(cell.level)) : 0.0;
+      point.within += (SPC_RETREAT * to_eye + SPC_RETREAT_LIFT * geometric_normal) * cells;
+      level = remaining > 0.0 ? cell.level + (hidden ? 0u : 1u) : level;
     }
-    result += total > SPC_LEAST_TOTAL ? sum / total * remaining : vec3(0.0);
-    remaining *= total > SPC_LEAST_TOTAL ? min(missing / total, 1.0) : 1.0;
-    bool retreats = total <= SPC_LEAST_TOTAL && !retreated;
-    point.within +=
-        (SPC_RETREAT * to_eye + SPC_RETREAT_LIFT * geometric_normal) * (retreats ? exp2(float(cell.level)) : 0.0);
-    retreated = retreated || retreats;
-    level = cell.corners != 0u && remaining > 0.0 ? cell.level + (retreats ? 0u : 1u) : SPC_LEVEL_MASK + 1u;
   }
   return vec4(result, 1.0 - remaining);
 }

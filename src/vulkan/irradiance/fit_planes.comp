@@ -23,19 +23,22 @@ const float STRICT_COST = 0.05;
 
 const float HIT_TOLERANCE = 0.04, LEAST_GAIN = 0.02, GAIN_STEPS = 4096.0;
 
-// A sample is cramped, as inside furniture, if under OPEN_SHARE of its rays pass OPEN_CELLS of level 0. Its last plane
-// then lowers its weight everywhere, so that it serves only where nothing better does.
-const float OPEN_CELLS = 3.0, OPEN_SHARE = 0.12;
+// A ray is open if it passes this many cells of level 0.
+const float OPEN_CELLS = 3.0;
 
-// It is shut in if it is under this share as open as that, and out of doors if this share of its rays meet the sky.
-const float SHUT_IN = 0.3, OUT_OF_DOORS = 0.3;
+// A sample is buried, as in a wall or a cushion, if under the first share of its rays are open and over the second meet
+// the backs of triangles. Backs alone would bury every room that is wound inside out.
+const float BURIED_OPEN_SHARE = 0.2, BURIED_BACK_SHARE = 0.3;
+
+// It is shut in if under this share are open, and out of doors if over this share meet the sky.
+const float SHUT_IN = 0.03, OUT_OF_DOORS = 0.3;
 
 const float FAR = 1e6;  // cells
 const float GOLDEN_TURN = 0.381966;
 
 shared vec4 rays[FILL_ROUND_RAYS];     // to the edge of REACH; then how many times that it went
 shared float limits[FILL_ROUND_RAYS];  // the share that the planes so far leave in view
-shared uint best[4], open_rays, sky_rays, served_hits;
+shared uint best[4], open_rays, back_hits, sky_rays, served_hits;
 shared vec4 planes[4];
 
 // The share of a ray that lies before a plane, which is a normal away from the sample and a distance.
@@ -67,16 +70,17 @@ bool serves(Sample s, vec3 offset) {
 }
 
 void store_planes(Sample s) {
-  float openness = float(open_rays) / (OPEN_SHARE * float(FILL_ROUND_RAYS));
-  if (openness < 1.0) planes[3] = vec4(0, 0, 0, max(openness * SPC_PLANE_RAMP, 1.0 / SPC_PLANE_STEPS));
+  float open_share = float(open_rays) / float(FILL_ROUND_RAYS);
+  bool buried = open_share < BURIED_OPEN_SHARE && float(back_hits) > BURIED_BACK_SHARE * float(FILL_ROUND_RAYS);
+  if (buried) planes[0] = vec4(0);
   uvec4 words = uvec4(0);
   for (uint i = 0u; i < 4u; i++) {
     vec3 normal = round(planes[i].xyz * SPC_SIGNED_BYTE_SCALE) + SPC_SIGNED_BYTE_ZERO;
     words |= uvec4(normal, clamp(planes[i].w * SPC_PLANE_STEPS, 0.0, 255.0)) << (8u * i);
   }
   volume_vectors[record_of(s.index)] = words;
-  bool few_rays = openness < SHUT_IN || is_out_of_doors() || (s.level > 0u && served_hits == 0u);
-  uint flags = (few_rays ? WORK_FEW_RAYS : 0u) | (openness < 1.0 ? WORK_CRAMPED : 0u);
+  bool few_rays = buried || open_share < SHUT_IN || is_out_of_doors() || (s.level > 0u && served_hits == 0u);
+  uint flags = (few_rays ? WORK_FEW_RAYS : 0u) | (buried ? WORK_CRAMPED : 0u);
   work[WORK_PLACES(push.capacity) + s.index].w = s.level | flags;
 }
 
@@ -89,7 +93,9 @@ void main() {
   float reach = REACH / max(abs(direction.x), max(abs(direction.y), abs(direction.z)));
   float cells = min(hit.distance, reach * s.cell) / s.cell;
   bool near = hit.distance < reach * s.cell;
-  vec3 away = near ? -spc_proxy_surface(hit, direction).normal : direction;
+  SpcProxySurface surface = SpcProxySurface(-direction, false, false, 0.0);
+  if (spc_found(hit)) surface = spc_proxy_surface(hit, direction);
+  vec3 away = -surface.normal;
   vec4 plane = vec4(away, cells * dot(away, direction));
   near = near && plane.w < dot(abs(away), vec3(1)) + MARGIN;
   rays[lane] = vec4(direction * reach, min(hit.distance, FAR * s.cell) / (reach * s.cell));
@@ -98,9 +104,10 @@ void main() {
     best[lane] = 0u;
     planes[lane] = vec4(0, 0, 0, 2);
   }
-  if (lane == 0u) open_rays = sky_rays = served_hits = 0u;
+  if (lane == 0u) open_rays = back_hits = sky_rays = served_hits = 0u;
   barrier();
   if (hit.distance > OPEN_CELLS * finest_cell()) atomicAdd(open_rays, 1u);
+  if (surface.back) atomicAdd(back_hits, 1u);
   if (!spc_found(hit)) atomicAdd(sky_rays, 1u);
   if (cells * REACH < reach && serves(s, cells * direction)) atomicAdd(served_hits, 1u);
   barrier();

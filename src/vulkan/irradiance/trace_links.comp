@@ -21,10 +21,12 @@ uint choose_sample(bool wanted, vec3 position, vec3 normal, vec3 to_eye, uint se
     SpcCell cell = spc_find_cell(point, normal, level);
     float total = 0.0;
     for (uint i = 0u; i < (cell.corners != 0u ? 8u : 0u); i++) {
-      SpcCorner corner = spc_weigh_corner(cell, i, normal, shift);
-      total += corner.weight + corner.missing;
+      vec3 offset = spc_corner_offset(cell, i);
+      uint at = spc_corner_sample(cell, i);
+      float weight = spc_corner_weight(offset, normal) * (at != 0u ? spc_visibility(at, offset + shift) : 1.0);
+      total += weight;
       seed = hash(seed);
-      chosen = unit_float(seed) * total < corner.weight + corner.missing ? corner.at : chosen;
+      chosen = unit_float(seed) * total < weight ? at : chosen;
     }
     level = total > 0.0 && chosen == 0u ? cell.level + 1u : SPC_LEVEL_MASK + 1u;
   }

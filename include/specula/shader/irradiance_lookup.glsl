@@ -69,6 +69,8 @@ vec4 spc_irradiance_at(vec3 position, vec3 normal, vec3 geometric_normal, vec3 t
       retreats += hidden ? 1u : 0u;
       float cells = hidden && retreats <= SPC_MAX_RETREATS ? exp2(float(cell.level)) : 0.0;
       point.within += (SPC_RETREAT * to_eye + SPC_RETREAT_LIFT * geometric_normal) * cells;
+      // By the last retreat the point is well clear of its surface, which then hides no sample.
+      geometric_normal *= retreats < SPC_MAX_RETREATS ? 1.0 : 0.0;
       level = remaining > 0.0 ? cell.level + (hidden ? 0u : 1u) : level;
     }
   }

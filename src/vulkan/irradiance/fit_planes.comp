@@ -17,14 +17,15 @@ const float REACH = 1.6, MARGIN = 0.1;
 // wall beside a window.
 const float HIDING_COST = 0.25, HIDDEN_HIT_COST = 0.1;
 
-// The costs are this much lower for a wall, which is a plane that rays also meet beyond REACH, and for any plane of a
+// The costs are this much lower for a wall, which is a plane that rays also meet beyond REACH, and lower still for a
 // sample out of doors. Outside a building's corner, a plane hides more wrongly than rightly, but it must be taken.
-const float STRICT_COST = 0.05;
+const float WALL_COST = 0.05, OUT_OF_DOORS_COST = 0.005;
 
-const float HIT_TOLERANCE = 0.04, LEAST_GAIN = 0.02, GAIN_STEPS = 4096.0;
+const float HIT_TOLERANCE = 0.04, LEAST_GAIN = 0.005, GAIN_STEPS = 4096.0;
 
-// A ray is open if it passes this many cells of level 0.
-const float OPEN_CELLS = 3.0;
+// A ray is open if it passes this many cells of level 0, or this share of the coarsest cell, which is about as large as
+// the scene. The second keeps a coarse volume from taking its one room for a cushion.
+const float OPEN_CELLS = 3.0, OPEN_TOP_CELLS = 0.25;
 
 // A sample is buried, as in a wall or a cushion, if under the first share of its rays are open and over the second meet
 // the backs of triangles. Backs alone would bury every room that is wound inside out.
@@ -32,6 +33,9 @@ const float BURIED_OPEN_SHARE = 0.2, BURIED_BACK_SHARE = 0.3;
 
 // It is shut in if under this share are open, and out of doors if over this share meet the sky.
 const float SHUT_IN = 0.03, OUT_OF_DOORS = 0.3;
+
+// Cells between a foot and its surface. Less puts feet in grooves, which makes blotches; more misses nearby light.
+const float FOOT_GAP = 0.1;
 
 const float FAR = 1e6;  // cells
 const float GOLDEN_TURN = 0.381966;
@@ -51,22 +55,35 @@ bool is_out_of_doors() { return float(sky_rays) > OUT_OF_DOORS * float(FILL_ROUN
 
 float gain_of(vec4 plane, uint count) {
   float gain = 0.0, cost = 0.0;
-  bool strict = is_out_of_doors();
+  bool wall = false;
   for (uint i = 0u; i < count; i++) {
     vec4 ray = rays[i];
     float limit = limits[i], before = share_before(plane, ray.xyz), hit = ray.w - HIT_TOLERANCE;
     gain += max(limit - max(before, ray.w), 0.0);
     cost += HIDING_COST * max(min(limit, ray.w) - before, 0.0);
     cost += ray.w < 1.0 && before < hit && limit >= hit ? HIDDEN_HIT_COST : 0.0;
-    strict = strict || (ray.w > 1.0 && abs(dot(plane.xyz, ray.xyz) * ray.w - plane.w) < HIT_TOLERANCE / 4.0);
+    wall = wall || (ray.w > 1.0 && abs(dot(plane.xyz, ray.xyz) * ray.w - plane.w) < HIT_TOLERANCE / 4.0);
   }
-  return gain - cost * (strict ? STRICT_COST : 1.0);
+  return gain - cost * (is_out_of_doors() ? OUT_OF_DOORS_COST : wall ? WALL_COST : 1.0);
 }
 
 // Whether a surface near the sample takes light from it, for want of a finer one.
 bool serves(Sample s, vec3 offset) {
   uint corner = s.level > 0u ? spc_find_corner(2 * s.place + ivec3(round(2.0 * offset)), s.level - 1u) : 0u;
   return corner == 0u || volume_words[corner] == 0u;
+}
+
+// Cells to a plane's foot, which stops short of anything in the way. It is negative if no surface there takes light from
+// the sample.
+float find_foot(Sample s, vec4 plane) {
+  vec3 offset = plane.xyz * plane.w;
+  float cells = -1.0;
+  // A loop that runs at most once, because some drivers run both sides of a branch.
+  for (bool wanted = plane.w < dot(abs(plane.xyz), vec3(1)) && serves(s, offset); wanted; wanted = false) {
+    SpcProxyHit hit = spc_trace_proxy(sample_ray(s.position, plane.xyz, plane.w * s.cell, 0.5));
+    cells = max(hit.distance / s.cell - FOOT_GAP, 0.0);
+  }
+  return cells;
 }
 
 void store_planes(Sample s) {
@@ -80,8 +97,7 @@ void store_planes(Sample s) {
   }
   volume_vectors[record_of(s.index)] = words;
   bool few_rays = buried || open_share < SHUT_IN || is_out_of_doors() || (s.level > 0u && served_hits == 0u);
-  uint flags = (few_rays ? WORK_FEW_RAYS : 0u) | (buried ? WORK_CRAMPED : 0u);
-  work[WORK_PLACES(push.capacity) + s.index].w = s.level | flags;
+  work[WORK_PLACES(push.capacity) + s.index].w = s.level | (few_rays ? WORK_FEW_RAYS : 0u);
 }
 
 void main() {
@@ -106,7 +122,8 @@ void main() {
   }
   if (lane == 0u) open_rays = back_hits = sky_rays = served_hits = 0u;
   barrier();
-  if (hit.distance > OPEN_CELLS * finest_cell()) atomicAdd(open_rays, 1u);
+  float top_cell = exp2(float(volume_vectors[SPC_IRRADIANCE_TABLE].w - 1u));
+  if (hit.distance > min(OPEN_CELLS, OPEN_TOP_CELLS * top_cell) * finest_cell()) atomicAdd(open_rays, 1u);
   if (surface.back) atomicAdd(back_hits, 1u);
   if (!spc_found(hit)) atomicAdd(sky_rays, 1u);
   if (cells * REACH < reach && serves(s, cells * direction)) atomicAdd(served_hits, 1u);
@@ -125,4 +142,10 @@ void main() {
     barrier();
   }
   if (lane == 0u) store_planes(s);
+  barrier();
+  vec4 plane_of_lane = lane < 4u ? planes[lane] : vec4(0);
+  // Along the normal as it is stored, since that is where rays will start.
+  plane_of_lane.xyz = round(plane_of_lane.xyz * SPC_SIGNED_BYTE_SCALE) / SPC_SIGNED_BYTE_SCALE;
+  float foot = find_foot(s, plane_of_lane);
+  if (lane < 4u) work_words[4u * (WORK_FEET(push.capacity) + s.index) + lane] = floatBitsToUint(foot);
 }

@@ -4,6 +4,7 @@
 #extension GL_GOOGLE_include_directive : require
 #include "vulkan/irradiance/work.glsl"
 #include "vulkan/irradiance/rays.glsl"
+#include "vulkan/irradiance/feet.glsl"
 #include "vulkan/irradiance/light.glsl"
 #include "vulkan/irradiance/lit_hit.glsl"
 
@@ -13,8 +14,7 @@ const float MAX_RADIANCE = 1e15;  // its square stays finite
 const float MIN_CONE = 1e-6;      // 1 less the cosine of a cone's angle; floats cannot tell what is in a narrower one
 const uint SUMS = 10u;            // the columns of a RaySums
 
-// The direction to each emitter, and 1 less the cosine of the angle that it fills.
-shared vec4 cones[FILL_MAX_EMITTERS];
+shared vec4 spheres[FILL_MAX_EMITTERS];  // from the sample, in metres
 shared float chances[FILL_MAX_EMITTERS];
 shared vec4 ray_directions[FILL_ROUND_RAYS];  // and their weights
 shared vec3 ray_radiances[FILL_ROUND_RAYS];
@@ -22,31 +22,39 @@ shared vec4 sums[SUMS];
 
 void see_emitter(Sample s, uint emitter) {
   vec4 sphere = uintBitsToFloat(work[WORK_EMITTERS + 2u * emitter]);
-  vec3 offset = position_of(ivec3(0), 0u) + sphere.xyz - s.position;
-  float distance = max(length(offset), 1e-3 * s.cell), sine = sphere.w / distance;
-  float cone = sine < 1.0 ? sine * sine / (1.0 + sqrt(1.0 - sine * sine)) : 2.0;
-  cones[emitter] = vec4(sine < 1.0 && offset != vec3(0) ? normalize(offset) : vec3(0, 1, 0), max(cone, MIN_CONE));
-  float cells = max(distance, sphere.w) / s.cell;
+  spheres[emitter] = vec4(position_of(ivec3(0), 0u) + sphere.xyz - s.position, sphere.w);
+  float cells = max(max(length(spheres[emitter].xyz), sphere.w) / s.cell, 1e-3);
   chances[emitter] = uintBitsToFloat(work[WORK_EMITTERS + 2u * emitter + 1u].x) / (cells * cells) + 1e-30;
 }
 
-vec3 aimed_direction(vec2 point, float all_chances) {
+// The direction to an emitter from a point that is measured from the sample, and 1 less the cosine of its angle.
+vec4 cone_to(uint emitter, vec3 start) {
+  vec3 offset = spheres[emitter].xyz - start;
+  float distance = length(offset), sine = spheres[emitter].w / distance;
+  return sine < 1.0 ? vec4(offset / distance, max(sine * sine / (1.0 + sqrt(1.0 - sine * sine)), MIN_CONE))
+                    : vec4(0, 1, 0, 2);
+}
+
+// `start` is measured from the sample.
+vec3 aimed_direction(Sample s, vec2 point, float all_chances, float random, out vec3 start) {
   float left = point.x * all_chances;
   uint emitter = 0u;
   for (; emitter + 1u < push.emitters && left >= chances[emitter]; emitter++) left -= chances[emitter];
-  vec4 cone = cones[emitter];
+  start = ray_start(s, cone_to(emitter, vec3(0)).xyz, random);
+  vec4 cone = cone_to(emitter, start);
   vec3 local = direction_at(1.0 - min(left / chances[emitter], 1.0) * cone.w, point.y);
   vec3 side = normalize(cross(cone.xyz, abs(cone.x) < 0.5 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
   return mat3(side, cone.xyz, cross(side, cone.xyz)) * local;
 }
 
 // How many times denser rays are in a direction than the even ones alone.
-float ray_density(vec3 direction, float all_chances) {
+float ray_density(vec3 start, vec3 direction, float all_chances) {
   float density = 1.0;
   for (uint i = 0u; i < push.emitters; i++) {
-    vec3 apart = direction - cones[i].xyz;
-    float aimed = chances[i] / all_chances * 2.0 / cones[i].w;
-    density += dot(apart, apart) <= 2.0 * cones[i].w ? aimed / float(FILL_AIMED_PART) : 0.0;
+    vec4 cone = cone_to(i, start);
+    vec3 apart = direction - cone.xyz;
+    float aimed = chances[i] / all_chances * 2.0 / cone.w;
+    density += dot(apart, apart) <= 2.0 * cone.w ? aimed / float(FILL_AIMED_PART) : 0.0;
   }
   return density;
 }
@@ -109,9 +117,12 @@ void main() {
     for (bool traces = lane < rays; traces; traces = false) {
       uint seed = hash(s.seed + i * FILL_ROUND_RAYS + lane);
       vec2 point = sobol(i / rounds * rays + lane, s.seed + uint(aimed));
-      vec3 direction = aimed ? aimed_direction(point, all_chances) : even_direction(point);
-      ray_directions[lane] = vec4(direction, 1.0 / ray_density(direction, all_chances));
-      ray_radiances[lane] = radiance_along(sample_ray(s.position, direction, SPC_NO_LIMIT, unit_float(seed)), seed);
+      float random = unit_float(hash(seed + 1u));
+      vec3 direction = even_direction(point), start = ray_start(s, direction, random);
+      if (aimed) direction = aimed_direction(s, point, all_chances, random, start);
+      ray_directions[lane] = vec4(direction, 1.0 / ray_density(start, direction, all_chances));
+      SpcProxyRay ray = sample_ray(s.position + start, direction, SPC_NO_LIMIT, unit_float(seed));
+      ray_radiances[lane] = radiance_along(ray, seed);
     }
     barrier();
     sum += sum_round(lane, lane < SUMS ? rays : 0u);

@@ -19,9 +19,6 @@ const float AXIS_WEIGHT = 0.7;
 // steep pair, as at a window, is too bright.
 const float STEEP_CONTRAST = 0.3;
 
-// A cramped sample is raised to this share of its darkest open neighbour's light.
-const float CRAMPED_SHARE = 0.5;
-
 // Where each neighbour's light is, or 0 if it has none. Reading them all first lets their waits overlap.
 uint neighbour_lights[FILL_NEIGHBOURS];
 
@@ -30,23 +27,6 @@ void find_neighbour_lights(uint index) {
     uint neighbour = work_words[neighbour_word(index, i)], at = next_light_of(max(neighbour, 1u) - 1u);
     neighbour_lights[i] = at * uint(neighbour != 0u) * uint(has_light(at));
   }
-}
-
-// Where only a sample inside furniture is near a crease, the crease is then dim and not black. The darkest neighbour is
-// the one that cannot bring light through a wall.
-Light raised(uint index) {
-  Light own = load_light(next_light_of(index));
-  uint darkest = next_light_of(index);
-  float least = MAX_LIGHT;
-  for (uint i = 0u; i < FILL_NEIGHBOURS; i++) {
-    uint at = neighbour_lights[i];
-    float peak = at != 0u ? uintBitsToFloat(work[at + 1u].w) : MAX_LIGHT;
-    darkest = peak < least ? at : darkest;
-    least = min(least, peak);
-  }
-  Light other = load_light(darkest);
-  float lacking = CRAMPED_SHARE - level_of(mean_colour(own)) / max(level_of(mean_colour(other)), 1.0 / MAX_LIGHT);
-  return weighted_sum(own, 1.0, other, max(lacking, 0.0));
 }
 
 Light filtered(uint index) {
@@ -78,7 +58,7 @@ void main() {
   find_neighbour_lights(index);
   float presence = float(volume_vectors[at + 1u].z >> 24), fade = presence > 0.0 ? push.fade : 1.0;
   Light shown = unpack_light(volume_vectors[at], volume_vectors[at + 1u]);
-  Light result = is_cramped(index) ? raised(index) : filtered(index);
+  Light result = filtered(index);
   pack_light(weighted_sum(result, fade, shown, 1.0 - fade), ceil(mix(presence, 255.0, push.fade)),
              volume_vectors[at], volume_vectors[at + 1u]);
 }

@@ -48,8 +48,6 @@ fill_job group_job() {
 
 Sample group_sample() { return read_sample(group_job().block * FILL_BLOCK_SAMPLES + gl_WorkGroupID.x); }
 
-bool is_cramped(uint index) { return (work[WORK_PLACES(push.capacity) + index].w & WORK_CRAMPED) != 0u; }
-
 uint record_of(uint index) { return SPC_IRRADIANCE_HEADER_VECTORS + SPC_SAMPLE_VECTORS * index; }
 uint index_of(uint record) { return (record - SPC_IRRADIANCE_HEADER_VECTORS) / SPC_SAMPLE_VECTORS; }
 

@@ -9,7 +9,8 @@
 #define WORK_EMITTERS 1u                                       // two vectors each, as in a region
 #define WORK_JOBS (WORK_EMITTERS + 2u * FILL_MAX_EMITTERS)     // a fill_job each
 #define WORK_PLACES(n) (WORK_JOBS + (n) / FILL_BLOCK_SAMPLES)  // a place each, with the flags below beside its level
-#define WORK_CYCLE(n) (WORK_PLACES(n) + (n))                   // light: the mean of the cycle's steps so far
+#define WORK_FEET(n) (WORK_PLACES(n) + (n))                    // floats: cells to the foot on each plane, or negative
+#define WORK_CYCLE(n) (WORK_FEET(n) + (n))                     // light: the mean of the cycle's steps so far
 #define WORK_DIRECT(n) (WORK_CYCLE(n) + 2u * (n))              // light: the direct light that sweeps use
 #define WORK_TOTAL(n) (WORK_DIRECT(n) + 2u * (n))              // whole records: direct and bounced light
 #define WORK_NEXT(n) (WORK_TOTAL(n) + 3u * (n))                // the same: what a sweep writes
@@ -19,9 +20,6 @@
 // The sample is out of doors, shut inside something or lights only the air, so it gets one ray in WORK_FEW_RAYS_PART.
 #define WORK_FEW_RAYS 256u
 #define WORK_FEW_RAYS_PART 4u
-
-// Few of its rays get far, as inside furniture. Its neighbours are then those that are not cramped, seen or not.
-#define WORK_CRAMPED 512u
 
 // A sweep shares a sample's links among this many invocations. With fewer, a frame's small sweep waits on one long
 // loop.

@@ -69,18 +69,23 @@ SpcSurface spc_surface(vec3 position, vec3 normal, uint layers) {
 #define SPC_SHADOWED_WEIGHT 0.005
 #define SPC_AVERTED_WEIGHT 0.08
 
-// x is the openness: near 0 where a wall stands between the probe and the point, and 1 elsewhere. y falls
-// gently behind furniture and on surfaces that face away. Neither reaches 0, so that the least
-// hidden probe serves when none sees the point.
-vec2 spc_visibility(SpcProbe probe, SpcSurface surface) {
+// x is the openness: near 0 where a wall stands between the probe and the point, and 1 elsewhere. y is `weight`,
+// lowered gently behind furniture and on surfaces that face away. Neither reaches 0, so that the least hidden probe
+// serves when none sees the point. The steps are in the order that keeps the fewest values alive.
+vec2 spc_visibility(SpcProbe probe, SpcSurface surface, float weight) {
   vec3 offset = surface.position - probe.capture;
   float nearness = inversesqrt(max(dot(offset, offset), SPC_TINY));
   float texel = spc_texel_angle(probe);
   float cosine = -dot(surface.normal, offset) * nearness;
   // The point is lifted by a texel, out of the rounded corners of the stored room.
-  vec3 at = spc_turn(probe, offset * nearness + surface.normal * texel);
+  vec3 at = offset * nearness + surface.normal * texel;
+  float facing = smoothstep(SPC_FACING_FROM, SPC_FACING_TO, cosine);
+  weight *= mix(SPC_AVERTED_WEIGHT, 1.0, facing * facing);
   float radius = (1.0 - cosine * texel) / (nearness * probe.range);
+  at = spc_turn(probe, at);
   SpcBounds bounds = spc_bounds(probe, at, 0.0);
+  float shadow = max(radius / max(bounds.mean, SPC_LEAST_DISTANCE) - SPC_SHADOW_START, 0.0);
+  weight *= mix(SPC_SHADOWED_WEIGHT, 1.0, 1.0 / (1.0 + SPC_SHADOW_SHARPNESS * shadow * shadow));
 
   float past_wall = max(radius / (bounds.envelope + SPC_ENVELOPE_CODES * SPC_DISTANCE_STEP) - 1.0, 0.0);
   float walls = past_wall / (SPC_WALL_TEXELS * texel);
@@ -91,10 +96,7 @@ vec2 spc_visibility(SpcProbe probe, SpcSurface surface) {
     float outside = clamp((radius - SPC_COARSE_SHARE * coarse) / depth, 0.0, 1.0);
     openness += SPC_COARSE_OPENNESS * exp2(-SPC_COARSE_HALVINGS * outside) / (1.0 + past_wall);
   }
-  float shadow = max(radius / max(bounds.mean, SPC_LEAST_DISTANCE) - SPC_SHADOW_START, 0.0);
-  float lit = 1.0 / (1.0 + SPC_SHADOW_SHARPNESS * shadow * shadow);
-  float facing = smoothstep(SPC_FACING_FROM, SPC_FACING_TO, cosine);
-  return vec2(openness, mix(SPC_SHADOWED_WEIGHT, 1.0, lit) * mix(SPC_AVERTED_WEIGHT, 1.0, facing * facing));
+  return vec2(openness, weight);
 }
 
 // Weights fall with the squared distance plus this share of the squared range. Less lets a probe take
@@ -103,13 +105,12 @@ vec2 spc_visibility(SpcProbe probe, SpcSurface surface) {
 
 // spc_visibility where the probe and the options allow it, with y falling with distance as well.
 vec2 spc_suitability(SpcProbe probe, SpcSurface surface) {
-  vec2 visibility = vec2(1.0, 1.0);
-  if (int(SPC_VISIBILITY) != 0 && (probe.flags & SPC_RECORD_DISTANCE) != 0u) {
-    visibility = spc_visibility(probe, surface);
-  }
   vec3 offset = surface.position - probe.capture;
-  visibility.y /= dot(offset, offset) + SPC_NEARNESS_SOFTENING * probe.range * probe.range;
-  return visibility;
+  vec2 suitability = vec2(1.0, 1.0 / (dot(offset, offset) + SPC_NEARNESS_SOFTENING * probe.range * probe.range));
+  if (int(SPC_VISIBILITY) != 0 && (probe.flags & SPC_RECORD_DISTANCE) != 0u) {
+    suitability = spc_visibility(probe, surface, suitability.y);
+  }
+  return suitability;
 }
 
 SpcCover spc_no_cover() {

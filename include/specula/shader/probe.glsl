@@ -72,7 +72,10 @@ float spc_outside(uint record, vec3 position) {
 vec3 spc_turn(SpcProbe probe, vec3 direction) {
   SPC_BRANCH if (int(SPC_TURNING) != 0 && (probe.flags & SPC_RECORD_TURNED) != 0u) {
     vec4 q = SPC_FIELD(probe.record, to_cube);
-    direction += 2.0 * cross(q.xyz, cross(q.xyz, direction) + q.w * direction);
+    // direction + 2 cross(q.xyz, inner), written out so that it takes fewer registers.
+    vec3 inner = 2.0 * (cross(q.xyz, direction) + q.w * direction);
+    direction += q.yzx * inner.zxy;
+    direction -= q.zxy * inner.yzx;
   }
   return direction;
 }
@@ -118,13 +121,12 @@ SpcBounds spc_bounds(SpcProbe probe, vec3 at, float level) {
   return bounds;
 }
 
-// Radiance or irradiance, across the fade from the probe's last cube, before its intensity.
-vec3 spc_stored_light(SpcProbe probe, bool diffuse, vec3 at, float roughness) {
+// Adds `share` times the radiance or irradiance, across the fade from the probe's last cube, before its intensity.
+void spc_add_stored_light(inout vec3 sum, SpcProbe probe, bool diffuse, vec3 at, float roughness, float share) {
   float lod = roughness * SPC_HEADER.pools[probe.pool].x;
-  float previous = SPC_FIELD(probe.record, previous_share);
-  float weight = SPC_FIELD(probe.record, scale) * (1.0 - previous);
+  float previous = share * SPC_FIELD(probe.record, previous_share);
+  float weight = SPC_FIELD(probe.record, scale) * (share - previous);
   vec4 texel = vec4(at, probe.cube);
-  vec3 sum = vec3(0.0, 0.0, 0.0);
   // A loop, because some drivers run both sides of a branch.
   while (weight > 0.0 || previous > 0.0) {
     if (diffuse) sum += weight * spc_sample_irradiance(probe.pool, texel, 0.0).xyz;
@@ -133,6 +135,11 @@ vec3 spc_stored_light(SpcProbe probe, bool diffuse, vec3 at, float roughness) {
     texel.w = SPC_FIELD(probe.record, previous_cube);
     previous = 0.0;
   }
+}
+
+vec3 spc_stored_light(SpcProbe probe, bool diffuse, vec3 at, float roughness) {
+  vec3 sum = vec3(0.0, 0.0, 0.0);
+  spc_add_stored_light(sum, probe, diffuse, at, roughness, 1.0);
   return sum;
 }
 

@@ -153,11 +153,12 @@ void spc_trace_instance(SpcProxyRay ray, uint instance, uint top, inout SpcProxy
     }
     if (node >= SPC_BVH_LEAF && node != SPC_NO_NODE) {
       uint triangle = triangles + SPC_TRIANGLE_VECTORS * ((node - SPC_BVH_LEAF) >> SPC_LEAF_COUNT_BITS);
-      uint end = triangle + SPC_TRIANGLE_VECTORS * (node & SPC_LEAF_COUNT_MASK);
-      for (; triangle < end; triangle += SPC_TRIANGLE_VECTORS) {
-        spc_trace_triangle(ray, origin, direction, instance, triangle, hit);
-      }
-      node = ray.any_hit && spc_found(hit) ? SPC_NO_NODE : spc_node_stack[top--];
+      uint left = node & SPC_LEAF_COUNT_MASK;
+      if (left != 0u) spc_trace_triangle(ray, origin, direction, instance, triangle, hit);
+      // The rest of a leaf waits for the next round, so that other rays need not wait for it.
+      node = ray.any_hit && spc_found(hit) ? SPC_NO_NODE
+             : left > 1u                   ? node + (1u << SPC_LEAF_COUNT_BITS) - 1u
+                                           : spc_node_stack[top--];
     }
   }
 }

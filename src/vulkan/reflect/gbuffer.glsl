@@ -35,28 +35,40 @@ vec4 unproject(vec2 pixel, float depth) {
   return view.unproject[0] * pixel.x + view.unproject[1] * pixel.y + view.unproject[2] * depth + view.unproject[3];
 }
 
-vec3 normal_at(ivec2 pixel) {
-  vec3 stored = texelFetch(normals, in_host_image(clamp(pixel, ivec2(0), view_size() - 1)), 0).xyz;
-  stored = stored * view.normal_scale + view.normal_bias;
+// A pixel within the view, before its normal and roughness are decoded.
+struct Stored {
+  float depth;
+  vec3 normal;      // from -1 to 1
+  float roughness;  // or its square
+};
+
+Stored read_stored(ivec2 pixel) {
+  ivec2 at = in_host_image(pixel);
+  float roughness = DIFFUSE ? 1.0 : dot(texelFetch(roughnesses, at, 0), view.roughness_channel) + view.roughness_bias;
+  return Stored(texelFetch(depths, at, 0).x - view.clear_depth,
+                texelFetch(normals, at, 0).xyz * view.normal_scale + view.normal_bias, max(roughness, 0.0));
+}
+
+vec3 to_normal(vec3 stored) {
   if (has(REFLECT_OCTAHEDRAL)) stored = from_octahedron(stored.xy);
   vec3 normal = view.to_world[0].xyz * stored.x + view.to_world[1].xyz * stored.y + view.to_world[2].xyz * stored.z;
   return normal * inversesqrt(max(dot(normal, normal), 1e-20));
 }
 
-float roughness_at(ivec2 pixel) {
-  float stored = dot(texelFetch(roughnesses, in_host_image(pixel), 0), view.roughness_channel) + view.roughness_bias;
-  return has(REFLECT_SQUARED_ROUGHNESS) ? sqrt(max(stored, 0.0)) : max(stored, 0.0);
-}
+float to_roughness(float stored) { return has(REFLECT_SQUARED_ROUGHNESS) ? sqrt(stored) : stored; }
 
+// `pixel` is within the view.
 Pixel read_pixel(ivec2 pixel) {
+  Stored stored = read_stored(pixel);
   Pixel p;
-  p.depth = depth_at(pixel);
+  p.depth = stored.depth;
   vec4 place = unproject(vec2(pixel), p.depth);
   p.position = place.xyz / place.w;
   p.width = view.pixel_width / abs(place.w);
-  p.unit = view.pixel_width / length(view.unproject[2].xyz - p.position * view.unproject[2].w);
-  p.normal = normal_at(pixel);
-  float roughness = DIFFUSE ? 1.0 : roughness_at(pixel);
+  vec3 deeper = view.unproject[2].xyz - p.position * view.unproject[2].w;
+  p.unit = view.pixel_width * inversesqrt(dot(deeper, deeper));
+  p.normal = to_normal(stored.normal);
+  float roughness = to_roughness(stored.roughness);
   p.alpha = min(roughness * roughness, 1.0);
   p.reflects = abs(p.depth) > view.clear_tolerance && (DIFFUSE || roughness <= view.max_roughness) &&
                dot(p.normal, p.normal) > 0.5;

@@ -9,6 +9,10 @@ const float TYPICAL_ERROR_SHARE = 0.5;
 const float GLOSSY_ERROR_SHARE = 0.1;
 const float MAX_GLOSSY_ERROR = 0.01;
 
+// Probes that know this share of a hit's light supply it all. Less sharpens the seam between their colour and the
+// proxy's; more shades more hits twice.
+const float WHOLLY_KNOWN = 0.5;
+
 // A shadow ray starts this share of its distance from the origin off the surface, which covers rounding.
 const float SHADOW_LIFT = 2e-5;
 
@@ -69,6 +73,7 @@ vec4 shade_hit(inout SpcProxyRay traced, SpcProxyHit hit, float blur, float roug
   float error = TYPICAL_ERROR_SHARE * surface.error +
                 hit.distance * min(GLOSSY_ERROR_SHARE * roughness * roughness, MAX_GLOSSY_ERROR);
   if (!surface.dynamic) seen = light_from_probes(position, surface.normal, error, hit.distance, blur, roughness);
+  seen = Leaving(seen.radiance / max(seen.known, WHOLLY_KNOWN), min(seen.known / WHOLLY_KNOWN, 1.0));
   vec4 light = vec4(seen.radiance, 1.0);
   // Loops that run at most once, because some drivers run both sides of a branch.
   for (float unseen = 1.0 - seen.known; unseen > 0.0; unseen = 0.0) {

@@ -36,7 +36,7 @@ const float HALF_MAX = 65504.0;
 // where nothing reflects. Its last value is then so far below 0 that any filtered read which touches it is too.
 const float WEIGHTS_MARK = -1024.0;
 
-// Or it is a gap between rays, until that is filled. Its first two values say whether it has rays across and down.
+// Or it is a gap between rays, until that is filled. It then says whether it has rays across and down, and its marks.
 const float GAP_MARK = -4096.0;
 
 vec4 pack_weights(vec4 weights) { return vec4(weights.xyz, WEIGHTS_MARK * (1.0 + weights.w)); }
@@ -64,15 +64,27 @@ const float COVERAGE_STEPS = 2048.0;
 
 float round_coverage(float coverage) { return clamp(round(coverage * COVERAGE_STEPS) / COVERAGE_STEPS, 0.0, 1.0); }
 
-// The lowest bit of a ray's blue says that it was dithered. A store may flush a half float under this to 0.
-const float LEAST_NORMAL_HALF = 6.104e-5;
+// A ray's texel holds these in the lowest bits of its red and its blue.
+const uint RAY_IS_DITHERED = 1u;
+const uint RAY_IS_MIXED = 2u;  // its pixel takes light from the cells as well
 
-vec4 pack_ray_light(vec4 light, bool dithered) {
-  uint blue = packHalf2x16(vec2(dithered ? max(light.b, LEAST_NORMAL_HALF) : light.b, 0.0)) & ~1u | uint(dithered);
-  return vec4(light.rg, unpackHalf2x16(blue).x, round_coverage(light.a));
+// A store may flush a smaller half float to 0, and lose its mark.
+const uint LEAST_NORMAL_HALF = 0x400u;
+
+float with_mark(float channel, bool mark) {
+  uint bits = packHalf2x16(vec2(channel, 0.0));
+  return unpackHalf2x16(mark ? max(bits, LEAST_NORMAL_HALF) | 1u : bits & ~1u).x;
 }
 
-bool is_dithered(vec4 texel) { return texel.a >= 0.0 && (packHalf2x16(texel.bb) & 1u) != 0u; }
+vec4 pack_ray_light(vec4 light, uint marks) {
+  return vec4(with_mark(light.r, (marks & RAY_IS_DITHERED) != 0u), light.g,
+              with_mark(light.b, (marks & RAY_IS_MIXED) != 0u), round_coverage(light.a));
+}
+
+uint ray_marks(vec4 texel) {
+  uint bits = packHalf2x16(texel.rb);
+  return texel.a >= 0.0 ? (bits & RAY_IS_DITHERED) | (bits >> 15 & RAY_IS_MIXED) : 0u;
+}
 
 vec2 fold_octahedron(vec2 p) { return (1.0 - abs(p.yx)) * mix(vec2(-1), vec2(1), greaterThanEqual(p, vec2(0))); }
 

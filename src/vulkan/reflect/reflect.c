@@ -122,7 +122,7 @@ static void record_reflections(recording *r) {
   dispatch(r, SPCI_REFLECT_GRID, REFLECT_GRID_CELLS, 1, REFLECT_GROUP_SIZE);
   dispatch(r, SPCI_REFLECT_CELLS, r->view.cells_x, r->view.cells_y, REFLECT_SQUARE_SIDE);
   barrier(r);
-  dispatch(r, SPCI_REFLECT_PIXELS, r->view.width, r->view.height, REFLECT_PIXEL_SQUARES * REFLECT_SQUARE_SIDE);
+  dispatch(r, SPCI_REFLECT_PIXELS, r->view.width, r->view.height, REFLECT_SQUARE_SIDE);
   barrier(r);
   dispatch_indirect(r, SPCI_REFLECT_SHARP, REFLECT_PIXEL_LIST * sizeof(reflect_list));
   dispatch_indirect(r, SPCI_REFLECT_GLOSSY, REFLECT_CELL_LIST * sizeof(reflect_list));

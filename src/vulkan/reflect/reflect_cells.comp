@@ -4,7 +4,7 @@
 #extension GL_GOOGLE_include_directive : require
 #define LISTS_ACCESS
 #define CELLS_ACCESS writeonly
-#define SQUARES_ACROSS 1
+#define FILLS_LIST
 #include "vulkan/reflect/gbuffer.glsl"
 #include "vulkan/reflect/cells.glsl"
 #include "vulkan/reflect/list.glsl"
@@ -40,7 +40,7 @@ float turn_along(ivec2 at, ivec2 axis, vec3 normal) {
 }
 
 void main() {
-  ivec2 cell = place_in_view(0u), at = place_in_square(), pixel = cell_pixel(cell);
+  ivec2 cell = place_in_view(), at = place_in_group(), pixel = cell_pixel(cell);
   Pixel p = read_pixel(pixel);
   bool traced = is_cell(cell) && p.reflects && (DIFFUSE || glossy_share(p) > 0.0);
   uvec4 surface = uvec4(0);
@@ -66,9 +66,8 @@ void main() {
     float turn = max(turn_along(at, ivec2(1, 0), normal), turn_along(at, ivec2(0, 1), normal));
     prefiltered = MAX_PREFILTERED_SHARE * smoothstep(GENTLE_TURN, SHARP_TURN, turn / normal_tolerance(p.alpha));
   }
-  claim_entries(uint(traced), REFLECT_CELL_LIST);
+  uint entry = claim_entry(traced, REFLECT_CELL_LIST);
   if (!traced) return;
-  uint entry = claimed_entry(0u);
   cells[push.source + entry] = uvec4(list_entry(cell, followers), floatBitsToUint(prefiltered), 0, 0);
   if (entry == 0u) {
     counts.fine_groups.x = gl_NumWorkGroups.x;

@@ -16,33 +16,39 @@ void main() {
   if (own.alpha == 0.0) return;
 
   uvec4 lights[TAPS];
-  float weights[TAPS];
+  float matches[TAPS];
   float radius = 0.0, total = 0.0;
+  vec2 pixels = vec2(push.stride * view.spacing);
   for (int tap = 0; tap < TAPS; tap++) {
-    ivec2 offset = tap_offset(tap) * int(push.stride);
-    bool inside = is_cell(cell + offset);
-    uint index = cell_index(inside ? cell + offset : cell);
+    ivec2 offset = tap_offset(tap), place = cell + offset * int(push.stride);
+    uint index = cell_index(is_cell(place) ? place : cell);
     CellSurface other = unpack_surface(cells[index]);
-    lights[tap] = other.alpha > 0.0 ? cells[push.source + index] : uvec4(0);
+    uvec4 stored = cells[push.source + index];  // read before it is known to be needed, so that both reads overlap
+    lights[tap] = other.alpha > 0.0 ? stored : uvec4(0);
+    float tent = is_cell(place) ? 1.0 / float(1 << abs(offset.x) << abs(offset.y)) : 0.0;
+    matches[tap] = tap == TAPS / 2 ? 1.0 : tent * exp(-mismatch(own, other, own.slope, vec2(offset) * pixels));
     CellLight light = unpack_light(lights[tap]);
-    float tent = inside ? 1.0 / float(1 << abs(tap_offset(tap).x) << abs(tap_offset(tap).y)) : 0.0;
-    weights[tap] = tent * light.weight * exp(-mismatch(own, other, own.slope, vec2(offset * int(view.spacing))));
-    radius += weights[tap] * light.radius;
-    total += weights[tap];
+    radius += matches[tap] * light.weight * light.radius;
+    total += matches[tap] * light.weight;
   }
   radius /= total;
 
+  // Opposite taps are equally far away.
   mat2 to_lobe = to_filter_units(own.slope, radius) * float(push.stride);
+  float falloffs[TAPS / 2 + 1];
+  for (int tap = 0; tap <= TAPS / 2; tap++) {
+    vec2 in_lobe = vec2(tap_offset(tap)) * to_lobe;
+    falloffs[tap] = tap == TAPS / 2 ? 1.0 : exp(-dot(in_lobe, in_lobe));
+  }
   CellLight sum = CellLight(vec4(0), 0.0, 0.0, 0.0);
   float count = 0.0;
   for (int tap = 0; tap < TAPS; tap++) {
     CellLight light = unpack_light(lights[tap]);
-    vec2 in_lobe = vec2(tap_offset(tap)) * to_lobe;
-    float weight = weights[tap] * exp(-dot(in_lobe, in_lobe));
+    float share = matches[tap] * falloffs[min(tap, TAPS - 1 - tap)], weight = share * light.weight;
     sum.light += weight * light.light;
     sum.weight += weight;
-    sum.distance += weight * light.distance;
-    count += weight / max(light.weight, MIN_RAY_WEIGHT);
+    sum.distance += DISTANCES ? weight * light.distance : 0.0;
+    count += share;
   }
   CellLight mean = mean_light(sum, count);
   mean.radius = radius;

@@ -52,17 +52,18 @@ vec4 remove_dither(vec4 light, vec4 a, vec4 b, vec4 c, vec4 d) {
 }
 
 // Blurs along an edge, never across it, in the manner of Lottes's FXAA.
-vec4 smooth_edge(ivec2 pixel, Pixel p, vec4 light) {
+vec4 smooth_edge(ivec2 pixel, vec4 light) {
   vec2 centre = vec2(pixel) + 0.5;
   vec4 a = sharp_at(centre + vec2(-0.5, -0.5)), b = sharp_at(centre + vec2(0.5, -0.5));
   vec4 c = sharp_at(centre + vec2(-0.5, 0.5)), d = sharp_at(centre + 0.5);
-  if (is_dithered(light)) return remove_dither(light, a, b, c, d);
+  if ((ray_marks(light) & RAY_IS_DITHERED) != 0u) return remove_dither(light, a, b, c, d);
   float sky = luminance(a.rgb + b.rgb + c.rgb + d.rgb) + 1e-12;
   vec4 levels = vec4(level(a, sky), level(b, sky), level(c, sky), level(d, sky));
   vec2 rise = vec2(dot(levels, vec4(-1, 1, -1, 1)), dot(levels, vec4(-1, -1, 1, 1)));
   float highest = max(max(levels.x, levels.y), max(levels.z, levels.w));
   if (min(min(a.a, b.a), min(c.a, d.a)) < 0.0 || length(rise) <= 2.0 * EDGE_CONTRAST * highest) return light;
 
+  Pixel p = read_pixel(pixel);
   vec2 along = normalize(vec2(-rise.y, rise.x)) * EDGE_REACH;
   ivec2 end = ivec2(sign(along) * ceil(abs(along)));
   float bend = depth_at(pixel + end) + depth_at(pixel - end) - 2.0 * p.depth;
@@ -96,9 +97,9 @@ void main() {
   vec4 light = texelFetch(sharp, pixel, 0);
   CellWeights found = CellWeights(unpack_weights(light), 0.0);
   if (light.a >= 0.0) {
-    Pixel p = read_pixel(pixel);
-    found = weigh_cells(pixel, p);
-    light = smooth_edge(pixel, p, light);
+    found.own_share = 1.0;
+    if ((ray_marks(light) & RAY_IS_MIXED) != 0u) found = weigh_cells(pixel, read_pixel(pixel));
+    light = smooth_edge(pixel, light);
   }
   CellLight glossy = CellLight(vec4(0), 0.0, 0.0, 0.0);
   if (found.own_share < 1.0 && found.weights != vec4(0)) glossy = mix_cells(pixel, found.weights);

@@ -4,13 +4,16 @@
 #extension GL_GOOGLE_include_directive : require
 #include "vulkan/reflect/pass.glsl"
 
-// A workgroup covers a square of the checkerboard that is half as wide as it is high.
+// A workgroup covers two squares, one above the other.
 layout(local_size_x = REFLECT_SQUARE_SIDE / 2, local_size_y = 2 * REFLECT_SQUARE_SIDE) in;
 layout(binding = REFLECT_BINDING_SHARP_STORE, rgba16f) uniform image2D sharp;
 layout(binding = REFLECT_BINDING_DISTANCES, r32f) uniform image2D distances;
 
 // How much the two rows beside a pixel's count, against its own. They tell a thin line from the gap between two.
 const float FLANK_WEIGHT = 0.25;
+
+// Under this contrast between the means across and down, they count alike.
+const float LEAST_CONTRAST = 0.02;
 
 vec4 sharp_at(ivec2 pixel) { return in_view(pixel) ? imageLoad(sharp, pixel) : vec4(WEIGHTS_MARK); }
 
@@ -19,6 +22,9 @@ float contrast(vec4 a, vec4 b) {
   float colours = luminance(abs(a.rgb - b.rgb)) / (luminance(a.rgb + b.rgb) + 1e-12);
   return min(a.a, b.a) >= 0.0 ? colours + abs(a.a - b.a) : 0.0;
 }
+
+// One ray counts twice if the other texel holds none.
+vec4 sum_of_rays(vec4 ends[2]) { return (ends[0].a >= 0.0 ? ends[0] : ends[1]) + (ends[1].a >= 0.0 ? ends[1] : ends[0]); }
 
 // `flanks` are the pixel's neighbours on the other axis.
 float change_along(ivec2 pixel, ivec2 axis, vec4 ends[2], vec4 flanks[2]) {
@@ -38,13 +44,17 @@ void main() {
   const ivec2 x = ivec2(1, 0), y = ivec2(0, 1);
   vec4 across[2] = vec4[](sharp_at(pixel - x), sharp_at(pixel + x));
   vec4 down[2] = vec4[](sharp_at(pixel - y), sharp_at(pixel + y));
-  vec2 change = vec2(change_along(pixel, x, across, down), change_along(pixel, y, down, across)) + 1e-3;
-  vec2 weights = gap.xy / (change * change);
-  weights *= 0.5 / (weights.x + weights.y);
-  vec4 light = (gap.x > 0.0 ? weights.x * (across[0] + across[1]) : vec4(0)) +
-               (gap.y > 0.0 ? weights.y * (down[0] + down[1]) : vec4(0));
-  bool dithered = is_dithered(across[0]) || is_dithered(across[1]) || is_dithered(down[0]) || is_dithered(down[1]);
-  imageStore(sharp, pixel, pack_ray_light(min(light, HALF_MAX), dithered));
+  // A neighbour that was expected to have a ray may just have missed one.
+  vec4 sums[2] = vec4[](sum_of_rays(across), sum_of_rays(down));
+  vec2 weights = gap.xy * step(0.0, vec2(sums[0].a, sums[1].a));
+  if (min(weights.x, weights.y) > 0.0 && contrast(0.5 * sums[0], 0.5 * sums[1]) > LEAST_CONTRAST) {
+    vec2 change = vec2(change_along(pixel, x, across, down), change_along(pixel, y, down, across)) + 1e-3;
+    weights /= change * change;
+  }
+  weights *= 0.5 / max(weights.x + weights.y, 1e-20);
+  uint marks = (ray_marks(across[0]) | ray_marks(across[1]) | ray_marks(down[0]) | ray_marks(down[1])) & RAY_IS_DITHERED;
+  vec4 light = min(weights.x * sums[0] + weights.y * sums[1], HALF_MAX);
+  imageStore(sharp, pixel, pack_ray_light(light, marks | uint(gap.z)));
   if (DISTANCES) {
     ivec2 at = in_host_image(pixel), axis = weights.x > weights.y ? x : y;
     float before = imageLoad(distances, at - axis).x, after = imageLoad(distances, at + axis).x;

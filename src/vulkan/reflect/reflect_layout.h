@@ -41,12 +41,11 @@
 #define REFLECT_HAS_HISTORY 16u
 
 // Invocations in a workgroup that traces rays.
-#define REFLECT_GROUP_SIZE 64
+#define REFLECT_GROUP_SIZE 128
 
 // The other workgroups cover a square with this side, or half of one. A GPU starts small ones too slowly.
 #define REFLECT_SQUARE_SIDE 16
-#define REFLECT_PIXEL_SQUARES 2  // along each side of a workgroup that lists pixels, so that it claims less often
-#define REFLECT_GROUP_SIDE 8     // of a workgroup that samples the irradiance volume
+#define REFLECT_GROUP_SIDE 8  // of a workgroup that samples the irradiance volume
 
 // The grid of probes that may have seen a hit has this many cells along each axis.
 #define REFLECT_GRID_SIDE 24

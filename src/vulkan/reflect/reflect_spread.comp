@@ -16,8 +16,10 @@ void main() {
   CellLight lights[4];
   for (int corner = 0; corner < 4; corner++) {
     ivec2 cell = first + 2 * ivec2(corner % 2, corner / 2);
-    surfaces[corner] = unpack_surface(is_cell(cell) ? cells[cell_index(cell)] : uvec4(0));
-    lights[corner] = unpack_light(surfaces[corner].alpha > 0.0 ? cells[push.source + cell_index(cell)] : uvec4(0));
+    uint index = cell_index(is_cell(cell) ? cell : first);
+    uvec4 surface = cells[index], light = cells[push.source + index];
+    surfaces[corner] = unpack_surface(is_cell(cell) ? surface : uvec4(0));
+    lights[corner] = unpack_light(surfaces[corner].alpha > 0.0 ? light : uvec4(0));
   }
   for (int i = 1; i < 4; i++) {
     ivec2 place = ivec2(i % 2, i / 2);

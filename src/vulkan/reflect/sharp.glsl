@@ -20,6 +20,7 @@ void main() {
   float roughness = sqrt(p.alpha);
   Arriving arriving = follow_ray(pixel, Ray(ray_start(p), spc_keep_above(direction, surface_normal), surface_normal,
                                             roughness, roughness, dither(pixel)));
-  imageStore(sharp, pixel, pack_ray_light(arriving.light, ray_was_dithered));
+  uint marks = entry_extra(listed[list_invocation()]) | (ray_was_dithered ? RAY_IS_DITHERED : 0u);
+  imageStore(sharp, pixel, pack_ray_light(arriving.light, marks));
   if (DISTANCES) imageStore(distances, in_host_image(pixel), vec4(arriving.distance));
 }

@@ -22,23 +22,25 @@ struct CellWeights {
   float own_share;  // of the pixel's light, which comes from a ray of its own
 };
 
-vec2 place_among_cells(ivec2 pixel) { return vec2(pixel - cell_pixel(ivec2(0))) * view.inverse_spacing + 1e-3; }
-
-ivec2 cell_around(ivec2 pixel, int corner) {
-  return clamp(ivec2(floor(place_among_cells(pixel))) + ivec2(corner % 2, corner / 2), ivec2(0), cell_count() - 1);
+// The first cell across and down, and then the second of each.
+ivec4 cells_around(ivec2 pixel) {
+  ivec2 first = ivec2(floor(vec2(pixel - cell_pixel(ivec2(0))) * view.inverse_spacing + 1e-3));
+  return ivec4(max(first, 0), min(first + 1, cell_count() - 1));
 }
+
+ivec2 corner_of(ivec4 around, int corner) { return ivec2(around[corner % 2 * 2], around[corner / 2 * 2 + 1]); }
 
 CellWeights weigh_cells(ivec2 pixel, Pixel p) {
   float glossy = DIFFUSE ? 1.0 : glossy_share(p);
   if (glossy == 0.0) return CellWeights(vec4(0), 1.0);
   CellSurface own = CellSurface(p.depth, p.unit, vec2(0), p.normal, p.alpha);
-  vec4 weights, unlike;
+  ivec4 around = cells_around(pixel);
+  vec4 offsets = vec4(ivec4(cell_pixel(around.xy), cell_pixel(around.zw)) - pixel.xyxy);
+  vec4 bilinear = max(1.0 - abs(offsets) * view.inverse_spacing, MIN_BILINEAR_WEIGHT);
+  vec4 weights = bilinear.xzxz * bilinear.yyww, unlike;
   for (int corner = 0; corner < 4; corner++) {
-    ivec2 cell = cell_around(pixel, corner);
-    CellSurface other = unpack_surface(cells[cell_index(cell)]);
-    unlike[corner] = mismatch(own, other, other.slope, vec2(cell_pixel(cell) - pixel));
-    vec2 bilinear = max(1.0 - abs(vec2(cell) - place_among_cells(pixel)), MIN_BILINEAR_WEIGHT);
-    weights[corner] = bilinear.x * bilinear.y;
+    CellSurface other = unpack_surface(cells[cell_index(corner_of(around, corner))]);
+    unlike[corner] = mismatch(own, other, other.slope, vec2(offsets[corner % 2 * 2], offsets[corner / 2 * 2 + 1]));
   }
   float least = min(min(unlike.x, unlike.y), min(unlike.z, unlike.w));
   weights *= exp(least - unlike);
@@ -50,9 +52,10 @@ CellWeights weigh_cells(ivec2 pixel, Pixel p) {
 
 CellLight mix_cells(ivec2 pixel, vec4 weights) {
   CellLight sum = CellLight(vec4(0), 0.0, 0.0, 0.0);
+  ivec4 around = cells_around(pixel);
   for (int corner = 0; corner < 4; corner++) {
-    CellLight cell =
-        unpack_light(weights[corner] > 0.0 ? cells[push.source + cell_index(cell_around(pixel, corner))] : uvec4(0));
+    uvec4 stored = cells[push.source + cell_index(corner_of(around, corner))];
+    CellLight cell = unpack_light(weights[corner] > 0.0 ? stored : uvec4(0));
     sum.light += weights[corner] * cell.light;
     sum.distance += weights[corner] * cell.distance;
   }

@@ -11,6 +11,7 @@ layout(constant_id = CONSTANT_POOLS) const uint POOLS = 1u;
 #define SPC_SET 1
 #define SPC_POOLS POOLS
 #define SPC_TURNING 0
+#define SPC_NO_SKY (!HAS(FEATURE_SKY_CUBE))
 #define SPC_SMALL_TABLE HAS(FEATURE_SMALL_TABLE)
 #define SPC_MAX_PARALLAX MAX_PARALLAX
 #include "specula/specula.glsl"

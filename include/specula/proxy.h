@@ -106,7 +106,7 @@ typedef struct spc_proxy_desc {
   uint32_t size;
   uint32_t max_meshes;     ///< default 256
   uint32_t max_instances;  ///< default 1,024
-  uint32_t max_lights;     ///< default 32
+  uint32_t max_lights;     ///< default 32; with 0, the passes that trace the proxy compile more quickly
   uint64_t mesh_bytes;     ///< for all meshes together, at most 2 GiB; default 4 MiB
   spc_allocator allocator;
 } spc_proxy_desc;

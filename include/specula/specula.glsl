@@ -25,6 +25,7 @@
 //   SPC_VISIBILITY    0 weighs probes by their shapes alone; default 1
 //   SPC_TURNING       0 promises that spc_carry_probe never turns a probe; default 1
 //   SPC_CLUSTERS      0 ignores the view's clusters, and tries every record; default 1
+//   SPC_NO_SKY        0 promises that no view sets no_sky; default 1
 //   SPC_SMALL_TABLE   1 promises at most SPC_SMALL_TABLE_RECORDS resident probes, whose records are
 //                     then read from the header's uniform buffer. GLSL only
 //
@@ -43,6 +44,9 @@
 #endif
 #ifndef SPC_CLUSTERS
 #define SPC_CLUSTERS 1
+#endif
+#ifndef SPC_NO_SKY
+#define SPC_NO_SKY 1
 #endif
 #ifndef SPC_SUBGROUP_OR
 #define SPC_SUBGROUP_OR(bits) (bits)

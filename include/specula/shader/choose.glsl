@@ -197,7 +197,9 @@ uint spc_fallback_record(SpcSurface surface, uint flags) {
   return serves ? fallback : SPC_NO_RECORD;
 }
 
-bool spc_has_no_sky() { return (SPC_HEADER.flags & SPC_TABLE_NO_SKY) != 0u && SPC_HEADER.max_blend != 0u; }
+bool spc_has_no_sky() {
+  return int(SPC_NO_SKY) != 0 && (SPC_HEADER.flags & SPC_TABLE_NO_SKY) != 0u && SPC_HEADER.max_blend != 0u;
+}
 
 uint spc_nearest_record(SpcSurface surface, uint flags) {
   uint nearest = SPC_NO_RECORD;

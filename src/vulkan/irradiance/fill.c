@@ -19,11 +19,12 @@ enum { RAYS_PER_INSTANCE = 65536 };
 
 static VkDeviceSize vectors(VkDeviceSize count) { return count * SPCI_VECTOR_BYTES; }
 
-static spc_result create_passes(const spc_vk *vk, spci_filler *filler, spc_error *error) {
+static spc_result create_passes(const spc_vk *vk, const spc_vk_proxy *proxy, spci_filler *filler, spc_error *error) {
+  const uint32_t lights = spci_can_hold_lights(proxy);
   const spci_pipeline_desc passes[SPCI_FILL_PASSES] = {
       [SPCI_FIT_PLANES] = {SPCI_PASS(fit_planes, bindings, fill_push)},
       [SPCI_TRACE_LINKS] = {SPCI_PASS(trace_links, bindings, fill_push)},
-      [SPCI_GATHER_DIRECT] = {SPCI_PASS(gather_direct, bindings, fill_push)},
+      [SPCI_GATHER_DIRECT] = {SPCI_PASS(gather_direct, bindings, fill_push), .constants = &lights, .constant_count = 1},
       [SPCI_BOUNCE] = {SPCI_PASS(bounce, bindings, fill_push)},
       [SPCI_PUBLISH] = {SPCI_PASS(publish, bindings, fill_push)}};
   for (int i = 0; i < SPCI_FILL_PASSES; i++) SPCI_TRY(spci_create_pipeline(vk, &passes[i], &filler->passes[i], error));
@@ -48,7 +49,7 @@ spc_result spci_create_filler(spc_vk_irradiance *volume, spc_error *error) {
                               SPCI_ON_DEVICE, "irradiance links", &filler->links, error));
   SPCI_TRY(spci_create_view(vk, desc->probes->placeholder.handle, VK_FORMAT_R16G16B16A16_SFLOAT,
                             VK_IMAGE_VIEW_TYPE_CUBE, 0, 1, &filler->no_sky, error));
-  SPCI_TRY(create_passes(vk, filler, error));
+  SPCI_TRY(create_passes(vk, desc->proxy, filler, error));
   return spci_create_sets(vk, filler->passes, desc->probes->desc.frames_in_flight, &filler->sets, error);
 }
 

@@ -9,6 +9,7 @@
 #include "vulkan/irradiance/lit_hit.glsl"
 
 layout(local_size_x = FILL_ROUND_RAYS) in;
+layout(constant_id = 0) const bool LIGHTS = true;  // the proxy can hold any
 
 const float MAX_RADIANCE = 1e15;  // its square stays finite
 const float MIN_CONE = 1e-6;      // 1 less the cosine of a cone's angle; floats cannot tell what is in a narrower one
@@ -64,6 +65,7 @@ vec3 radiance_along(SpcProxyRay ray, uint seed) {
   HitSurface s = surface_of(ray, hit);
   vec3 radiance = spc_found(hit) ? s.emission : push.sky_colour;
   if (!spc_found(hit) && push.sky_lod >= 0.0) radiance *= textureLod(sky, ray.direction, push.sky_lod).rgb;
+  if (!LIGHTS) return limited(radiance, MAX_RADIANCE);
   for (uint kind = s.colour != vec3(0) && spc_light_count() != 0u ? 0u : 2u; kind < 2u; kind++) {
     vec3 unshadowed;
     SpcLightSample light = choose_light(kind == 0u, s, unit_float(hash(seed)), unshadowed);

@@ -24,6 +24,9 @@ struct spc_vk_proxy {
   uint32_t deformations;  ///< in that frame
 };
 
+/// If not, pipelines leave out the code of lights and shadow rays, which is a quarter of what they compile.
+static inline bool spci_can_hold_lights(const spc_vk_proxy *proxy) { return proxy->desc.proxy->desc.max_lights > 0; }
+
 /// Refuses a proxy that a pass cannot trace now.
 spc_result spci_check_traceable(const spc_vk_proxy *proxy, spc_error *error);
 

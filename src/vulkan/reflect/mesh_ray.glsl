@@ -96,6 +96,7 @@ Arriving trace(Ray ray) {
   if (!spc_found(hit)) return Arriving(vec4(0), 0.0);
   ShadowRays shadows = ShadowRays(0u, uvec2[](uvec2(0), uvec2(0)));
   vec4 light = shade_hit(traced, hit, ray.blur, ray.roughness, shadows);
+  if (!LIGHTS) return Arriving(light, hit.distance);
   for (; shadows.lights != 0u; shadows = ShadowRays(shadows.lights >> 16, uvec2[](shadows.light[1], uvec2(0)))) {
     SpcLightSample lamp = spc_sample_light((shadows.lights & 0xffffu) - 1u, traced.origin, vec3(0));
     SpcProxyRay shadow = spc_proxy_ray(traced.origin, lamp.direction, lamp.distance);

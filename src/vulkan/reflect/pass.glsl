@@ -10,6 +10,7 @@
 layout(constant_id = REFLECT_CONSTANT_HOST_HITS) const bool HOST_HITS = false;
 layout(constant_id = REFLECT_CONSTANT_DISTANCES) const bool DISTANCES = false;
 layout(constant_id = REFLECT_CONSTANT_VOLUME) const bool VOLUME = false;
+layout(constant_id = REFLECT_CONSTANT_LIGHTS) const bool LIGHTS = true;
 layout(constant_id = REFLECT_CONSTANT_DIFFUSE) const bool DIFFUSE = false;
 layout(constant_id = REFLECT_CONSTANT_CPU_DEVICE) const bool CPU_DEVICE = false;
 

@@ -31,7 +31,8 @@
 #define REFLECT_CONSTANT_DIFFUSE 3  // the cells are for contact rays
 #define REFLECT_CONSTANT_CPU_DEVICE 4
 #define REFLECT_CONSTANT_POOLS 5
-#define REFLECT_CONSTANTS 6
+#define REFLECT_CONSTANT_LIGHTS 6  // the proxy can hold any
+#define REFLECT_CONSTANTS 7
 
 // reflect_view.flags
 #define REFLECT_OCTAHEDRAL 1u

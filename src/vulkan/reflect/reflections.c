@@ -82,6 +82,7 @@ static spc_result create_pipelines(spc_vk_reflections *reflections, spc_error *e
   const bool on_cpu = reflections->vk->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
   uint32_t constants[REFLECT_CONSTANTS] = {[REFLECT_CONSTANT_CPU_DEVICE] = on_cpu,
                                            [REFLECT_CONSTANT_POOLS] = desc->max_pools,
+                                           [REFLECT_CONSTANT_LIGHTS] = desc->proxy && spci_can_hold_lights(desc->proxy),
                                            [REFLECT_CONSTANT_HOST_HITS] = desc->host_hits,
                                            [REFLECT_CONSTANT_DISTANCES] = desc->distances,
                                            [REFLECT_CONSTANT_VOLUME] = desc->volume != NULL};

@@ -38,6 +38,14 @@ const SHADOW_SIZE = 2048;
 /** A surface is lifted by this many of a shadow's texels. Less shows stripes; more lets light under walls. */
 const SHADOW_LIFT_TEXELS = 1.5;
 
+/**
+ * The near plane lies this many times nearer than the far one, but no farther than the second, or the third's share of
+ * the way to a scene that is seen from outside. Nearer makes surfaces fight; farther cuts a room that has wide grounds.
+ */
+const FAR_PER_NEAR = 5000;
+const INDOOR_NEAR_METRES = 0.05;
+const NEAR_SHARE_OUTSIDE = 0.01;
+
 /** Of the progress bar, the share for the bake's bytes. The rest counts the scene's files. */
 const BAKE_SHARE = 0.4;
 
@@ -91,7 +99,8 @@ function createCamera({ position, forward, up, fov }: SiteIndex['camera'], bound
   camera.lookAt(new THREE.Vector3().fromArray(forward).add(camera.position));
   camera.up.set(0, 1, 0);
   camera.far = 8 * (bounds.radius + camera.position.distanceTo(bounds.center));
-  camera.near = camera.far / 5000;
+  const toScene = bounds.distanceToPoint(camera.position);
+  camera.near = Math.min(camera.far / FAR_PER_NEAR, Math.max(INDOOR_NEAR_METRES, NEAR_SHARE_OUTSIDE * toScene));
   return camera;
 }
 

@@ -49,7 +49,7 @@ for (let y = 2; y < HEIGHT; y += 4) {
   }
 }
 
-function setSky(colour) {
+function createSky(colour) {
   const texels = Uint16Array.from({ length: 4 * 64 * 32 }, (_, i) => THREE.DataUtils.toHalfFloat(colour[i % 4] ?? 1));
   const sky = new THREE.DataTexture(
     texels,
@@ -61,8 +61,12 @@ function setSky(colour) {
   );
   sky.magFilter = sky.minFilter = THREE.LinearFilter;
   sky.needsUpdate = true;
-  scene.environment = sky;
+  return sky;
 }
+
+/** Each sky is kept, since three.js takes seconds to filter one in software. */
+const skies = {};
+const setSky = (colour) => (scene.environment = skies[colour] ??= createSky(colour));
 
 /** White metal of a roughness, or white matte for null. */
 function setFinish(roughness) {

@@ -90,7 +90,10 @@ test("a site's scene has the materials of --variant", () => {
   assert.deepEqual([first.material, second.material], [4, 1]);
 });
 
-test('specula-web draws the floor under the middle of the picture', () => {
+test('specula-web draws the floor under the middle of the picture, with another building 10 km off', () => {
+  const room = writeRoom(scratch(), 'room.gltf', (document) => {
+    document.scenes[0].nodes.push(document.nodes.push({ mesh: 0, translation: [1e4, 0, 0] }) - 1);
+  });
   const image = join(folder, 'middle.exr');
   const words = [...room, '--probes', FIXTURE, ...CAMERA, '--fov', 1, '--size', '1x1', '--samples', 1, '-o', image];
   execFileSync(join(WEB, 'tools/specula-web'), ['render', ...words.map(String)]);

@@ -24,6 +24,16 @@ function captureEnvironment({ scene, camera }: Site): void {
   }
 }
 
+/** A sky of one colour is its own PMREM, which software WebGL would take several seconds to find. */
+function skipFilteringOfEvenSky(scene: THREE.Scene): void {
+  const sky = scene.environment;
+  if (!(sky instanceof THREE.DataTexture)) return;
+  const texels = (sky as THREE.DataTexture).image.data as Uint16Array;
+  if (texels.some((value, i) => value !== texels[i % 4])) return;
+  const { texture } = new THREE.WebGLCubeRenderTarget(1).fromEquirectangularTexture(renderer, sky);
+  scene.environment = Object.assign(texture, { isPMREMTexture: true, mipmaps: [{ width: 1, height: 1 }] });
+}
+
 async function setUp(tier: Tier, width: number, height: number): Promise<Site> {
   const site = await loading;
   renderer.setSize(width, height);
@@ -42,6 +52,7 @@ function checkErrors(): void {
 
 /** Linear RGBA floats from the bottom row up, or a tone-mapped PNG, as a data URL. */
 export async function draw(tier: Tier, width: number, height: number, samples: number, png: boolean): Promise<string> {
+  skipFilteringOfEvenSky((await loading).scene);
   const { scene, camera } = await setUp(tier, width, height);
   const target = png
     ? null

@@ -25,12 +25,11 @@ bool render_traces(const render_probes *probes, const render_view *view) {
          !shows_lookup;
 }
 
-static bool create_pass(const render_probes *probes, uint32_t pools, fault *why) {
+static bool create_pass(const render_probes *probes, fault *why) {
   spc_vk_reflections_desc desc = spc_vk_default_reflections_desc();
   desc.probes = probes->vk;
   desc.proxy = probes->proxy;
   desc.max_passes = 2 * RENDER_MAX_SAMPLES;  // a sample is drawn twice where it has screen-space reflections
-  desc.max_pools = pools;
   desc.distances = true;
   desc.volume = probes->volume;
   desc.diffuse = probes->volume != NULL;
@@ -69,7 +68,7 @@ spc_vk_reflect_desc reflections_describe(const pass *p, const render_probes *pro
 }
 
 void reflections_trace(pass *p, const render_probes *probes) {
-  p->failed = p->failed || (!*probes->reflections && !create_pass(probes, p->constants[CONSTANT_POOLS], p->why));
+  p->failed = p->failed || (!*probes->reflections && !create_pass(probes, p->why));
   if (p->failed) return;
   const spc_vk_reflect_desc desc = reflections_describe(p, probes);
   spc_vk_reflected reflected;

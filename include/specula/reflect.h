@@ -26,7 +26,7 @@ typedef struct spc_vk_reflections_desc {
   /// four pixels at 1920 by 1080, and two for each pixel at 640 by 360.
   uint32_t glossy_rays;
   uint32_t max_passes;  ///< in a frame; 0, the default, is one for each view
-  uint32_t max_pools;   ///< the most that the probes' set will have; fewer make smaller shaders. Default SPC_MAX_POOLS
+  uint32_t max_pools;   ///< the most that the probes' set will have; 0, the default, is those it has now, or one
   bool host_hits;       ///< passes may have `hits`
   bool history;         ///< passes may have `motion`; each view then has a second image
   bool distances;       ///< each view also has an image of how far its rays went

@@ -90,7 +90,6 @@ static void a_pass_waits_for_the_frame_the_proxy_and_the_volume(void **state) {
   parts p = open_parts();
   const spc_frame_desc frame = spc_default_frame_desc();
   view *v = new_view(0);
-  p.desc.max_pools = 0;
   expect_ok(spc_vk_create_reflections(&p.desc, &v->pass, &error), &error);
   VkCommandBuffer commands = gpu_begin(&shared.g);
   expect_refusal(spc_vk_reflect(v->pass, commands, &v->desc, &v->reflected, &error), SPC_ERROR_ARGUMENT,
@@ -102,7 +101,7 @@ static void a_pass_waits_for_the_frame_the_proxy_and_the_volume(void **state) {
   expect_refusal(spc_vk_reflect(v->pass, commands, &v->desc, &v->reflected, &error), SPC_ERROR_NOT_READY,
                  "spc_vk_update_irradiance");
   const spc_pool_desc pool = spc_default_pool_desc();
-  expect_ok(spc_add_pool(p.set, &pool, NULL, &error), &error);
+  for (int i = 0; i < 2; i++) expect_ok(spc_add_pool(p.set, &pool, NULL, &error), &error);
   expect_refusal(spc_vk_reflect(v->pass, commands, &v->desc, &v->reflected, &error), SPC_ERROR_ARGUMENT, "max_pools");
   expect(gpu_finish(&shared.g, &why), &why);
   spc_vk_destroy_reflections(v->pass);

@@ -3,7 +3,7 @@
 
 // Rays that run together visit up to this many nodes before those that have reached a leaf test its triangles. Fewer
 // runs that test for few rays at a time; more keeps rays waiting at their leaves.
-#define SPC_NODES_BETWEEN_LEAVES 3
+#define SPC_NODES_BETWEEN_LEAVES 2
 
 // Triangles grow by this share of their size. Less lets rays through shared edges; more shows as a fringe on huge ones.
 #define SPC_EDGE_OVERLAP 2e-5
@@ -103,7 +103,9 @@ void spc_trace_triangle(SpcProxyRay ray, vec3 origin, vec3 direction, uint insta
     uvec4 mesh = SPC_PROXY_VECTOR(instance + 5u);
     float error = uintBitsToFloat(mesh.y);
     bool stops = true;
-    if (height * height < error * error * dot(normal, normal)) stops = !spc_is_own_surface(ray, instance, normal);
+    if (ray.to_eye != vec3(0.0) && height * height < error * error * dot(normal, normal)) {
+      stops = !spc_is_own_surface(ray, instance, normal);
+    }
     // A loop that runs at most once, because some drivers run both sides of a branch.
     for (uint map = second.w; stops && map >= SPC_MAP_MASKED; map = 0u) {
       float opacity = spc_map_opacity(spc_map_taps((mesh.x & ~SPC_INSTANCE_FLAGS) + map - SPC_MAP_MASKED, at));

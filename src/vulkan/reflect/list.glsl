@@ -25,7 +25,10 @@ ivec2 place_in_group() {
   return ivec2(tile / down * 8u + bit % 8u, tile % down * 4u + bit / 8u);
 }
 
-ivec2 place_in_view() { return ivec2(gl_WorkGroupID.xy) * REFLECT_SQUARE_SIDE + place_in_group(); }
+// The list starts at the bottom of the view, where furniture usually makes rays slow, so that quick ones come last.
+ivec2 place_in_view() {
+  return ivec2(gl_WorkGroupID.x, gl_NumWorkGroups.y - 1u - gl_WorkGroupID.y) * REFLECT_SQUARE_SIDE + place_in_group();
+}
 
 // Every invocation calls this. Those that `want` a place in the list get its index.
 uint claim_entry(bool want, uint list) {

@@ -40,7 +40,7 @@ static const VkDescriptorType bindings[REFLECT_BINDINGS] = {
 
 void spc_vk_init_reflections_desc(spc_vk_reflections_desc *desc, size_t size) {
   static const spc_vk_reflections_desc defaults = {
-      .size = sizeof(spc_vk_reflections_desc), .max_views = 1, .glossy_rays = 1 << 19, .max_pools = SPC_MAX_POOLS};
+      .size = sizeof(spc_vk_reflections_desc), .max_views = 1, .glossy_rays = 1 << 19};
   spci_fill_desc(desc, size, &defaults);
 }
 
@@ -133,6 +133,8 @@ spc_result spc_vk_create_reflections(const spc_vk_reflections_desc *desc, spc_vk
   SPCI_TRY(spci_read_desc(&ours, desc, "spc_vk_reflections_desc", error));
   SPCI_TRY(check_desc(&ours, error));
   if (!ours.max_passes) ours.max_passes = ours.max_views;
+  const uint32_t pools = spci_pool_count(ours.probes->desc.set);
+  if (!ours.max_pools) ours.max_pools = pools ? pools : 1;
   spc_vk_reflections *made = spci_vk_allocate(ours.probes->vk, sizeof *made);
   if (!made) return spci_fail(error, SPC_ERROR_HOST_MEMORY, "out of host memory for an spc_vk_reflections");
   made->desc = ours;

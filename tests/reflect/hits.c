@@ -74,6 +74,25 @@ static void seen_hits_take_the_probes_light_and_unseen_ones_the_proxys(void **st
   assert_over(right[1] / counts[1], 0.9);
 }
 
+// The probe's texels on the floor at the very foot of a wall lie on the wall's plane too.
+static void the_foot_of_a_wall_has_the_walls_light(void **state) {
+  (void)state;
+  add_room(PAINT_PLAIN, red);
+  world_add_box(&shared.w, (vec){-3, -1, -3.5}, (vec){3, 3, -1}, green);
+  for (int i = 0; i < 2; i++)
+    add_proxy_box((proxy_box){shared.w.solids[i].low, shared.w.solids[i].high, .error = 0.01F});
+  add_probe((vec){-0.4, 0.8, 1});
+  view *v = run_mirrors();
+  double least = 1, count = 0;
+  EACH_PIXEL(p, v) {
+    if (!on_floor(p) || p->position.z > -0.9 || fabs(p->position.x) > 1.5) continue;
+    least = fmin(least, p->light.y);
+    count++;
+  }
+  assert_true(count > 20);
+  assert_over(least, 0.9);
+}
+
 // The instance lies a millimetre off a wall, where the probe seems to have seen it.
 static void dynamic_hits_never_take_the_probes_light(void **state) {
   (void)state;
@@ -208,6 +227,7 @@ static void contact_rays_darken_the_foot_of_a_thin_leg(void **state) {
 int run_hit_tests(void) {
   const struct CMUnitTest hits[] = {SCENE_TEST(a_ray_passes_its_own_proxy_and_keeps_contact),
                                     SCENE_TEST(seen_hits_take_the_probes_light_and_unseen_ones_the_proxys),
+                                    SCENE_TEST(the_foot_of_a_wall_has_the_walls_light),
                                     SCENE_TEST(dynamic_hits_never_take_the_probes_light),
                                     SCENE_TEST(a_moved_or_hidden_instance_leaves_no_ghost),
                                     SCENE_TEST(unseen_hits_are_lit_by_the_lights_with_shadows),

@@ -33,6 +33,15 @@ float spc_exact_hit_key(uint record, vec3 position, vec3 normal) {
   return facing > 0.0 ? spc_key(facing * nearness * nearness, record) : 0.0;
 }
 
+// A hit's colour is looked up at least this many of a probe's texels above the surface that the ray left. Less draws
+// that surface's own colour as dashes at the foot of a wall; more stretches the skirting.
+#define SPC_CONTACT_TEXELS 1.0
+
+// Where to look up a hit that is `height` metres above the surface that its ray left, given a texel's width there.
+vec3 spc_clear_of_start(vec3 position, vec3 normal, vec3 start_normal, float height, float texel) {
+  return position + max(SPC_CONTACT_TEXELS * texel - height, 0.0) * cross(normal, cross(start_normal, normal));
+}
+
 // The radiance from the probes with these keys, times the share of it that they know, which is in w. `blur` is the
 // roughness that the lookup supplies, and `roughness` that of the whole lobe.
 vec4 spc_light_exact_hit(vec4 keys, vec3 position, vec3 normal, float error, float distance, float blur,

@@ -72,7 +72,8 @@ vec4 shade_hit(inout SpcProxyRay traced, SpcProxyHit hit, float blur, float roug
   Leaving seen = Leaving(vec3(0), 0.0);
   float error = TYPICAL_ERROR_SHARE * surface.error +
                 hit.distance * min(GLOSSY_ERROR_SHARE * roughness * roughness, MAX_GLOSSY_ERROR);
-  if (!surface.dynamic) seen = light_from_probes(position, surface.normal, error, hit.distance, blur, roughness);
+  vec4 start = vec4(traced.surface_normal, hit.distance * dot(traced.direction, traced.surface_normal));
+  if (!surface.dynamic) seen = light_from_probes(position, surface.normal, start, error, hit.distance, blur, roughness);
   seen = Leaving(seen.radiance / max(seen.known, WHOLLY_KNOWN), min(seen.known / WHOLLY_KNOWN, 1.0));
   vec4 light = vec4(seen.radiance, 1.0);
   // Loops that run at most once, because some drivers run both sides of a branch.

@@ -21,9 +21,17 @@ vec4 rank_probes(vec3 position, vec3 normal) {
   return keys;
 }
 
-// `blur` is the roughness that the lookup supplies, and `roughness` that of the whole lobe.
-Leaving light_from_probes(vec3 position, vec3 normal, float error, float distance, float blur, float roughness) {
+// `blur` is the roughness that the lookup supplies, and `roughness` that of the whole lobe. `start` is the normal of
+// the surface that the ray left and the hit's height above it, or 0.
+Leaving light_from_probes(vec3 position, vec3 normal, vec4 start, float error, float distance, float blur,
+                          float roughness) {
   vec4 keys = rank_probes(position, normal);
-  vec4 light = spc_light_exact_hit(keys, position + view.to_probes, normal, error, distance, blur, roughness);
+  position += view.to_probes;
+  if (keys.x > 0.0) {
+    SpcProbe best = spc_probe(spc_key_record(keys.x));
+    position = spc_clear_of_start(position, normal, start.xyz, start.w,
+                                  spc_texel_angle(best) * length(best.capture - position));
+  }
+  vec4 light = spc_light_exact_hit(keys, position, normal, error, distance, blur, roughness);
   return Leaving(light.rgb, light.a);
 }

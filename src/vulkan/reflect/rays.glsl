@@ -59,7 +59,7 @@ Arriving follow_ray(ivec2 pixel, Ray ray) {
       normal *= (dot(normal, given.xyz) > 0.0 ? -1.0 : 1.0) * inversesqrt(max(dot(normal, normal), 1e-20));
       vec3 position = ray.origin + given.xyz;
       float error = length(position) * (normal != vec3(0) ? HOST_HIT_ERROR : HOST_HIT_ERROR_WITHOUT_NORMAL);
-      Leaving seen = light_from_probes(position, normal, error, distance, ray.blur, ray.roughness);
+      Leaving seen = light_from_probes(position, normal, vec4(0), error, distance, ray.blur, ray.roughness);
       float share = min(given.w, 1.0);
       sum = Arriving(share * vec4(seen.radiance, seen.known), share * seen.known * distance);
       rest = 1.0 - share * seen.known;

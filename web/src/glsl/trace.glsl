@@ -36,10 +36,6 @@ const float GLOSSY_LOBE_PIXELS = 1.5;
 const float NARROW_LOBE_KEPT = 0.88;
 const float WHOLE_LOBE_PIXELS = 60.0;
 
-// A hit's colour is looked up at least this many of a probe's texels above the surface that the ray left. Less draws
-// that surface's own colour as a line at the foot of a wall; more stretches the skirting.
-const float CONTACT_TEXELS = 1.0;
-
 // Where normals turn quickly, few pixels can share their rays. Between these turns for each pixel, as shares of the
 // lobe's width, rays draw in to its middle, and the probes' filtered mips supply the rest of it.
 const float GENTLE_TURN = 0.1;
@@ -102,8 +98,8 @@ vec4 hit_light(SpcProxyRay ray, SpcProxyHit hit, float blur, float roughness) {
   vec4 keys = rank_probes(position, surface.normal);
   float radius = distance(SPC_FIELD(keys.x > 0.0 ? spc_key_record(keys.x) : 0u, capture), position);
   float height = hit.distance * dot(ray.direction, ray.surface_normal);
-  float lift = CONTACT_TEXELS * 2.0 * radius / SPC_HEADER_pool.w - height;
-  vec3 lookup = position + max(lift, 0.0) * cross(surface.normal, cross(ray.surface_normal, surface.normal));
+  vec3 lookup =
+      spc_clear_of_start(position, surface.normal, ray.surface_normal, height, 2.0 * radius / SPC_HEADER_pool.w);
   vec4 light = spc_light_exact_hit(keys, lookup, surface.normal, surface.error, hit.distance, blur, roughness);
   for (float unseen = 1.0 - light.a; unseen > 0.0; unseen = 0.0) {
     light += unseen * proxy_light(hit, position, surface.normal, ray.direction);

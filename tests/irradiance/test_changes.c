@@ -62,6 +62,37 @@ static void a_moving_box_shades_the_floor_and_leaves_no_ghost(void **state) {
   expect_between(fixture_sample(f).mean / open, 0.85, 1.1);
 }
 
+// The room's walls give off 1 and reflect nothing, so that is the light anywhere on a convex body.
+static void a_dynamic_ball_is_lit_evenly(void **state) {
+  enum { BANDS = 12, CORNERS = 6 * BANDS * BANDS };
+  fixture *f = fixture_build(state, &(solid){{-4, -4, -4}, {4, 4, 4}, .emission = 1}, 1, IN_PLACE);
+  float corners[CORNERS][3];
+  for (int i = 0; i < CORNERS; i++) {
+    const int band = i / 6 / BANDS + (0x34 >> i % 6 & 1), step = i / 6 % BANDS + (0x16 >> i % 6 & 1);
+    const double down = M_PI * band / BANDS, around = 2 * M_PI * step / BANDS;
+    const double at[3] = {cos(around) * sin(down), cos(down), sin(around) * sin(down)};
+    for (int k = 0; k < 3; k++) corners[i][k] = (float)(1.2 * at[k]);
+    if (i % 6 == 0)
+      fixture_add(f, (double[]){corners[i][0], corners[i][1], corners[i][2]}, at,
+                  (double[]){3 * at[0], 3 * at[1], 3 * at[2]});
+  }
+  spc_mesh_desc mesh = spc_default_mesh_desc();
+  mesh.positions = corners[0];
+  mesh.triangle_count = (mesh.vertex_count = CORNERS) / 3;
+  spc_instance_desc ball = spc_default_instance_desc();
+  ball.dynamic = true;
+  spc_allocation bytes;
+  assert_int_equal(spc_build_mesh(&mesh, &bytes, NULL), SPC_OK);
+  assert_int_equal(spc_add_mesh(f->r.proxy, bytes.data, bytes.size, &ball.mesh, NULL), SPC_OK);
+  spc_free_allocation(&bytes);
+  assert_int_equal(spc_add_instance(f->r.proxy, &ball, &(spc_instance_id){0}, NULL), SPC_OK);
+  f->r.filling.rays = 128;
+  fixture_fill(f);
+  const light_range light = fixture_sample(f);
+  expect_between(light.least, 0.85, 1.05);
+  expect_between(light.most, 0.85, 1.05);
+}
+
 static void a_sudden_change_fades_in_within_the_budget(void **state) {
   fixture *f = build_house(state);
   fixture_fill(f);
@@ -322,6 +353,7 @@ static void misuse_is_refused(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(a_door_that_opens_lets_the_light_through),
                                      cmocka_unit_test(a_moving_box_shades_the_floor_and_leaves_no_ghost),
+                                     cmocka_unit_test(a_dynamic_ball_is_lit_evenly),
                                      cmocka_unit_test(a_sudden_change_fades_in_within_the_budget),
                                      cmocka_unit_test(a_bake_repeats_and_streams_by_region),
                                      cmocka_unit_test(probes_are_relit_with_no_face_drawn),

@@ -37,12 +37,20 @@ const float SHUT_IN = 0.03, OUT_OF_DOORS = 0.3;
 // Cells between a foot and its surface. Less puts feet in grooves, which makes blotches; more misses nearby light.
 const float FOOT_GAP = 0.1;
 
+// A dynamic instance gives a plane only where it is flat for this many cells, as a door is. It moves through coarse
+// cells, where the planes of a curved one would draw patches on it. More lets light through a small door.
+const float MIN_DYNAMIC_FLAT = 0.5;
+
+// A sample is inside a dynamic instance, however large, if over this share of its rays meet the backs of those.
+const float INSIDE_DYNAMIC = 0.7;
+
 const float FAR = 1e6;  // cells
 const float GOLDEN_TURN = 0.381966;
 
 shared vec4 rays[FILL_ROUND_RAYS];     // to the edge of REACH; then how many times that it went
 shared float limits[FILL_ROUND_RAYS];  // the share that the planes so far leave in view
-shared uint best[4], open_rays, back_hits, sky_rays, served_hits;
+shared bool dynamic_hits[FILL_ROUND_RAYS];
+shared uint best[4], open_rays, back_hits, dynamic_backs, sky_rays, served_hits;
 shared vec4 planes[4];
 
 // The share of a ray that lies before a plane, which is a normal away from the sample and a distance.
@@ -67,6 +75,17 @@ float gain_of(vec4 plane, uint count) {
   return gain - cost * (is_out_of_doors() ? OUT_OF_DOORS_COST : wall ? WALL_COST : 1.0);
 }
 
+// Whether a dynamic hit far enough from `own` lies on its plane too.
+bool is_flat(vec4 plane, vec3 own, uint count) {
+  bool found = false;
+  for (uint i = 0u; i < count; i++) {
+    vec3 hit = rays[i].xyz * rays[i].w;
+    found = found || (dynamic_hits[i] && abs(dot(plane.xyz, hit) - plane.w) < HIT_TOLERANCE / 8.0 &&
+                      distance(hit, own) > MIN_DYNAMIC_FLAT);
+  }
+  return found;
+}
+
 // Whether a surface near the sample takes light from it, for want of a finer one.
 bool serves(Sample s, vec3 offset) {
   uint corner = s.level > 0u ? spc_find_corner(2 * s.place + ivec3(round(2.0 * offset)), s.level - 1u) : 0u;
@@ -89,6 +108,7 @@ float find_foot(Sample s, vec4 plane) {
 void store_planes(Sample s) {
   float open_share = float(open_rays) / float(FILL_ROUND_RAYS);
   bool buried = open_share < BURIED_OPEN_SHARE && float(back_hits) > BURIED_BACK_SHARE * float(FILL_ROUND_RAYS);
+  buried = buried || float(dynamic_backs) > INSIDE_DYNAMIC * float(FILL_ROUND_RAYS);
   if (buried) planes[0] = vec4(0);
   uvec4 words = uvec4(0);
   for (uint i = 0u; i < 4u; i++) {
@@ -116,17 +136,21 @@ void main() {
   near = near && plane.w < dot(abs(away), vec3(1)) + MARGIN;
   rays[lane] = vec4(direction * reach, min(hit.distance, FAR * s.cell) / (reach * s.cell));
   limits[lane] = 1.0;
+  dynamic_hits[lane] = surface.dynamic;
   if (lane < 4u) {
     best[lane] = 0u;
     planes[lane] = vec4(0, 0, 0, 2);
   }
-  if (lane == 0u) open_rays = back_hits = sky_rays = served_hits = 0u;
+  if (lane == 0u) open_rays = back_hits = dynamic_backs = sky_rays = served_hits = 0u;
   barrier();
   float top_cell = exp2(float(volume_vectors[SPC_IRRADIANCE_TABLE].w - 1u));
   if (hit.distance > min(OPEN_CELLS, OPEN_TOP_CELLS * top_cell) * finest_cell()) atomicAdd(open_rays, 1u);
   if (surface.back) atomicAdd(back_hits, 1u);
+  if (surface.back && surface.dynamic) atomicAdd(dynamic_backs, 1u);
   if (!spc_found(hit)) atomicAdd(sky_rays, 1u);
   if (cells * REACH < reach && serves(s, cells * direction)) atomicAdd(served_hits, 1u);
+  bool on_flat = is_flat(plane, cells * direction, near && surface.dynamic ? FILL_ROUND_RAYS : 0u);
+  near = near && (on_flat || !surface.dynamic);
   barrier();
   for (uint i = 0u; i < 4u; i++) {
     // A plane is no use once its own ray is hidden.

@@ -47,16 +47,22 @@ ShadowRays plan_shadow_rays(vec3 position, vec3 normal, vec3 colour) {
                                     pack_colour(fit_half(colour * (strongest[1] + weaker * luminance(strongest[1]))))));
 }
 
-// A direction from a hit in which space is free, as the volume needs. Back along a short ray lies the surface that it
-// left, and perhaps the outdoors behind that, so a hit within a cell takes that surface's normal.
-vec3 towards_free_space(SpcProxyRay traced, float distance) {
-  return distance < finest_cell() ? traced.surface_normal : -traced.direction;
+vec3 slide_along(vec3 direction, vec3 normal) { return direction - min(dot(direction, normal), 0.0) * normal; }
+
+// The volume's lookup moves a hit off its surface and towards free space. A hit a cell or so from the surface that its
+// ray left, as under a ball, must move through neither of the two, since the outdoors may lie behind them. The way from
+// there to the eye is known to be free.
+vec4 volume_light(vec3 position, vec3 normal, SpcProxyRay traced, float distance) {
+  float near = clamp(2.0 - distance / finest_cell(), 0.0, 1.0);
+  vec3 lift = mix(normal, slide_along(normal, traced.surface_normal), near);
+  vec3 away = mix(-traced.direction, slide_along(traced.to_eye, normal), near);
+  return spc_irradiance_at(position + view.to_volume, normal, lift, away);
 }
 
 // Irradiance over pi from everything but the lights, times its coverage, which is in w.
 vec4 ambient_light(vec3 position, vec3 normal, SpcProxyRay traced, float distance) {
   if (!VOLUME) return spc_diffuse(spc_choose(spc_surface(position + view.to_probes, normal, 0xffffffffu)), normal);
-  vec4 light = spc_irradiance_at(position + view.to_volume, normal, normal, towards_free_space(traced, distance));
+  vec4 light = volume_light(position, normal, traced, distance);
   // The nearest probe makes up what the volume lacks, as under a moving object, or else the sky would show indoors.
   for (uint record = grid[grid_index(position)].x & 0xffffu; light.a < 1.0 && record != SPC_NO_RECORD; light.a = 1.0) {
     light.rgb += (1.0 - light.a) * spc_probe_light(spc_probe(record), true, normal, 0.0);

@@ -28,7 +28,7 @@ function captureEnvironment({ scene, camera }: Site): void {
 function skipFilteringOfEvenSky(scene: THREE.Scene): void {
   const sky = scene.environment;
   if (!(sky instanceof THREE.DataTexture)) return;
-  const texels = (sky as THREE.DataTexture).image.data as Uint16Array;
+  const texels = sky.image.data as Uint16Array;
   if (texels.some((value, i) => value !== texels[i % 4])) return;
   const { texture } = new THREE.WebGLCubeRenderTarget(1).fromEquirectangularTexture(renderer, sky);
   scene.environment = Object.assign(texture, { isPMREMTexture: true, mipmaps: [{ width: 1, height: 1 }] });

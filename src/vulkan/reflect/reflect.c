@@ -133,10 +133,8 @@ static void record_reflections(recording *r) {
 }
 
 static void record_diffuse(recording *r) {
-  record_start(r);
-  dispatch(r, SPCI_REFLECT_CONTACT_CELLS, r->view.cells_x, r->view.cells_y, REFLECT_SQUARE_SIDE);
   barrier(r);
-  dispatch_indirect(r, SPCI_REFLECT_CONTACT, REFLECT_CELL_LIST * sizeof(reflect_list));
+  dispatch(r, SPCI_REFLECT_CONTACT, r->view.cells_x, r->view.cells_y, REFLECT_GROUP_SIDE);
   swap_planes(r);
   record_filter(r, REFLECT_CONTACT_FILTER_PASSES);
   dispatch(r, SPCI_REFLECT_IRRADIANCE, r->view.width, r->view.height, REFLECT_GROUP_SIDE);

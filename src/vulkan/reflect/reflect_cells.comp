@@ -28,7 +28,7 @@ CellSurface surface_in_group(ivec2 at) { return unpack_surface(surfaces[at.y][at
 
 bool follows(ivec2 first, ivec2 offset) {
   CellSurface leader = surface_in_group(first);
-  return !DIFFUSE && leader.alpha >= SHARING_ALPHA &&
+  return leader.alpha >= SHARING_ALPHA &&
          mismatch(leader, surface_in_group(first + offset), leader.slope, vec2(offset * int(view.spacing))) <
              SHARING_MISMATCH;
 }
@@ -42,14 +42,14 @@ float turn_along(ivec2 at, ivec2 axis, vec3 normal) {
 void main() {
   ivec2 cell = place_in_view(), at = place_in_group(), pixel = cell_pixel(cell);
   Pixel p = read_pixel(pixel);
-  bool traced = is_cell(cell) && p.reflects && (DIFFUSE || glossy_share(p) > 0.0);
+  bool traced = is_cell(cell) && p.reflects && glossy_share(p) > 0.0;
   uvec4 surface = uvec4(0);
   if (traced) surface = pack_surface(CellSurface(p.depth, p.unit, depth_slope(pixel, p), p.normal, p.alpha));
   if (is_cell(cell)) cells[cell_index(cell)] = surface;
   surfaces[at.y][at.x] = surface;
   if (at == ivec2(0)) sharp_cells = 0u;
   barrier();
-  if (!DIFFUSE && is_cell(cell) && p.reflects && glossy_share(p) < 1.0) atomicAdd(sharp_cells, 1u);
+  if (is_cell(cell) && p.reflects && glossy_share(p) < 1.0) atomicAdd(sharp_cells, 1u);
 
   // Each cell decides for itself whether it follows, so that its leader cannot disagree.
   ivec2 first = at & ~1;

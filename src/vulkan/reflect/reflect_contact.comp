@@ -1,12 +1,19 @@
 #version 450
-// Traces short diffuse rays. A cell's light is then the share of the volume's irradiance that nearby things leave it:
-// a ray that meets nothing brings the volume's light, and one that does brings what its hit reflects of that.
+// Notes each cell's surface and the volume's light there, and traces its short diffuse rays. A cell's CellLight is the
+// share of the volume's light that nearby things leave it: a ray that meets nothing brings that light, and one that
+// does brings what its hit sends back.
 #extension GL_GOOGLE_include_directive : require
+#define LISTS_ACCESS
+#define CELLS_ACCESS writeonly
 #include "vulkan/reflect/gbuffer.glsl"
 #include "specula/shader/lobe_rays.glsl"
 #include "vulkan/reflect/cells.glsl"
-#include "vulkan/reflect/list.glsl"
 #include "vulkan/reflect/surface_ray.glsl"
+
+layout(local_size_x = REFLECT_GROUP_SIDE, local_size_y = REFLECT_GROUP_SIDE) in;
+
+// The reflections are finished, so their scratch image is free to hold each cell's light from the volume.
+layout(binding = REFLECT_BINDING_SHARP_STORE, rgba16f) writeonly uniform image2D volume_light;
 
 // Rays are this many of the volume's finest cells long. Less leaves out shadows that the volume cannot hold; more
 // darkens those that it does hold a second time.
@@ -16,28 +23,80 @@ const float CONTACT_CELLS = 1.0;
 const float CONTACT_BLUR_SHARE = 0.25;
 const float MIN_CONTACT_BLUR = 8.0;
 
-// A hit is at most this many times as bright as the volume's light, so that a small emitter makes no speckle.
+// A hit is at most this many times as bright as the volume's light, so that a sunlit edge makes no speckle.
 const float MAX_CONTACT_GAIN = 2.0;
 
-CellLight trace_cell_ray(ivec2 pixel, vec2 slope, vec2 point, float unused) {
-  Pixel p = read_pixel(pixel);
-  vec3 surface_normal = geometric_normal(p, slope);
-  vec3 direction = spc_keep_above(spc_sample_cosine(p.normal, point), surface_normal);
-  SpcProxyRay ray = surface_ray(ray_start(p), direction, surface_normal, spc_opacity_dither(point));
-  ray.max_distance = CONTACT_CELLS * finest_cell();
-  float blur =
-      clamp(CONTACT_BLUR_SHARE * ray.max_distance / (p.width * float(view.spacing)), MIN_CONTACT_BLUR, HALF_MAX);
-  SpcProxyHit hit = spc_trace_proxy(ray);
-  if (!spc_found(hit)) return CellLight(vec4(1), 1.0, sqrt(blur), 0.0);
-  // The hit is within a cell of the start, so it is taken to be lit as that is.
-  vec3 gain = spc_proxy_colour(hit);
-  // A loop that runs at most once, because some drivers run both sides of a branch.
-  for (vec3 emission = spc_proxy_emission(hit); emission != vec3(0); emission = vec3(0)) {
-    vec3 position = ray.origin - view.to_proxy + view.to_volume;
-    gain += emission / max(spc_irradiance_at(position, ray.surface_normal, ray.surface_normal, ray.to_eye).rgb, 1e-30);
+// A shadow ray starts this share of a contact ray's length, and of its distance from the origin, off its surface.
+const float SHADOW_LIFT = 1e-3, ROUNDING = 2e-5;
+
+// One light, by the chance of what it would add to a hit's gain. Its irradiance is that, divided by the chance.
+SpcLightSample choose_light(vec3 position, vec3 normal, vec3 gain_per_irradiance, float random) {
+  SpcLightSample chosen = SpcLightSample(normal, 0.0, vec3(0));
+  float total = 0.0;
+  for (uint i = 0u, count = spc_light_count(); i < count; i++) {
+    SpcLightSample light = spc_sample_light(i, position, normal);
+    vec3 gain = min(light.irradiance * gain_per_irradiance, MAX_CONTACT_GAIN);
+    float weight = luminance(gain);
+    total += weight;
+    float chance = weight > 0.0 ? weight / total : 0.0;
+    if (random < chance) chosen = SpcLightSample(light.direction, light.distance, gain / weight);
+    random = min(random < chance ? random / chance : (random - chance) / (1.0 - chance), 0.9999999);
   }
-  vec3 share = mix(min(gain, MAX_CONTACT_GAIN), vec3(1), hit.distance / ray.max_distance);
-  return CellLight(finite_light(vec4(share, 1)), 1.0, sqrt(blur), 0.0);
+  chosen.irradiance *= total;
+  return chosen;
 }
 
-#include "vulkan/reflect/cell_rays.glsl"
+// What a ray brings, as a share of the volume's light at its start. Its hit is within a cell of there, so the volume is
+// taken to light both alike. The ray and its shadow ray share one trace, which is slow to compile.
+vec3 contact_share(SpcProxyRay ray, vec3 per_irradiance, float random) {
+  vec3 share = vec3(1), if_lit = vec3(1);
+  for (bool traces = true; traces;) {
+    SpcProxyHit hit = spc_trace_proxy(ray);
+    share = spc_found(hit) ? share : if_lit;
+    traces = false;
+    // A loop that runs at most once, because some drivers run both sides of a branch.
+    for (bool shades = spc_found(hit) && !ray.any_hit; shades; shades = false) {
+      vec3 normal = spc_proxy_surface(hit, ray.direction).normal, colour = spc_proxy_colour(hit);
+      vec3 position = ray.origin + hit.distance * ray.direction;
+      position += (normal - ray.direction) * (SHADOW_LIFT * ray.max_distance + ROUNDING * length(position));
+      SpcLightSample light = choose_light(position, normal, colour * per_irradiance, random);
+      vec3 gain = colour + spc_proxy_emission(hit) * per_irradiance;
+      float fade = hit.distance / ray.max_distance;
+      share = mix(min(gain, MAX_CONTACT_GAIN), vec3(1), fade);
+      if_lit = mix(min(gain + light.irradiance, MAX_CONTACT_GAIN), vec3(1), fade);
+      ray = spc_proxy_ray(position, light.direction, light.distance);
+      traces = ray.any_hit = light.irradiance != vec3(0);
+    }
+  }
+  return share;
+}
+
+void main() {
+  ivec2 cell = ivec2(gl_GlobalInvocationID.xy), pixel = cell_pixel(cell);
+  if (cell == ivec2(0)) {
+    counts.fine_groups.x = (view.cells_x - 1u) / REFLECT_SQUARE_SIDE + 1u;
+    counts.coarse_groups.x = (view.cells_x - 1u) / (2u * REFLECT_SQUARE_SIDE) + 1u;
+  }
+  if (!is_cell(cell)) return;
+  Pixel p = read_pixel(pixel);
+  vec2 slope = depth_slope(pixel, p);
+  cells[cell_index(cell)] = p.reflects ? pack_surface(CellSurface(p.depth, p.unit, slope, p.normal, p.alpha)) : uvec4(0);
+  if (!p.reflects) return;
+
+  vec3 surface_normal = geometric_normal(p, slope), start = ray_start(p);
+  vec4 light = spc_irradiance_at(p.position + view.to_volume, p.normal, surface_normal, towards_eye(p.position));
+  imageStore(volume_light, cell, vec4(fit_half(light.rgb * view.exposure), round_coverage(light.a)));
+
+  float reach = CONTACT_CELLS * finest_cell();
+  float blur = clamp(CONTACT_BLUR_SHARE * reach / (p.width * float(view.spacing)), MIN_CONTACT_BLUR, HALF_MAX);
+  vec3 per_irradiance = 1.0 / max(light.rgb, 1e-20), sum = vec3(0);
+  for (uint i = 0u; i < view.rays; i++) {
+    vec2 point = spc_stratified_point(cell, i, view.rays, view.seed);
+    vec3 direction = spc_keep_above(spc_sample_cosine(p.normal, point), surface_normal);
+    SpcProxyRay ray = surface_ray(start, direction, surface_normal, spc_opacity_dither(point));
+    ray.max_distance = reach;
+    sum += contact_share(ray, per_irradiance, spc_opacity_dither(point.yx));
+  }
+  cells[push.target + cell_index(cell)] =
+      pack_light(CellLight(finite_light(vec4(sum / float(view.rays), 1)), 1.0, sqrt(blur), 0.0));
+}

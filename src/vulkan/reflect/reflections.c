@@ -96,15 +96,14 @@ static spc_result create_pipelines(spc_vk_reflections *reflections, spc_error *e
       [SPCI_REFLECT_FILTER] = {SPCI_PASS(reflect_filter, bindings, reflect_push)},
       [SPCI_REFLECT_SPREAD] = {SPCI_PASS(reflect_spread, bindings, reflect_push)},
       [SPCI_REFLECT_FINISH] = {SPCI_PASS(reflect_finish, bindings, reflect_push)},
-      [SPCI_REFLECT_CONTACT_CELLS] = {SPCI_PASS(reflect_cells, bindings, reflect_push)},
       [SPCI_REFLECT_CONTACT] = {SPCI_PASS(reflect_contact, bindings, reflect_push)},
       [SPCI_REFLECT_IRRADIANCE] = {SPCI_PASS(reflect_irradiance, bindings, reflect_push)}};
   if (desc->proxy) {
     steps[SPCI_REFLECT_GLOSSY] = (spci_pipeline_desc){SPCI_PASS(reflect_glossy_mesh, bindings, reflect_push)};
     steps[SPCI_REFLECT_SHARP] = (spci_pipeline_desc){SPCI_PASS(reflect_sharp_mesh, bindings, reflect_push)};
   }
-  for (int i = 0; i < (desc->diffuse ? SPCI_REFLECT_STEPS : SPCI_REFLECT_CONTACT_CELLS); i++) {
-    constants[REFLECT_CONSTANT_DIFFUSE] = i >= SPCI_REFLECT_CONTACT_CELLS;
+  for (int i = 0; i < (desc->diffuse ? SPCI_REFLECT_STEPS : SPCI_REFLECT_CONTACT); i++) {
+    constants[REFLECT_CONSTANT_DIFFUSE] = i >= SPCI_REFLECT_CONTACT;
     steps[i].constants = constants;
     steps[i].constant_count = REFLECT_CONSTANTS;
     steps[i].reads_probes = true;

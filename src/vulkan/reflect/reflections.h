@@ -18,8 +18,7 @@ typedef enum spci_reflect_step {
   SPCI_REFLECT_FILTER,
   SPCI_REFLECT_SPREAD,
   SPCI_REFLECT_FINISH,
-  SPCI_REFLECT_CONTACT_CELLS,  ///< the first of those that only diffuse light needs
-  SPCI_REFLECT_CONTACT,
+  SPCI_REFLECT_CONTACT,  ///< the first of those that only diffuse light needs
   SPCI_REFLECT_IRRADIANCE,
   SPCI_REFLECT_STEPS,
 } spci_reflect_step;

@@ -31,7 +31,7 @@ ivec4 cells_around(ivec2 pixel) {
 ivec2 corner_of(ivec4 around, int corner) { return ivec2(around[corner % 2 * 2], around[corner / 2 * 2 + 1]); }
 
 CellWeights weigh_cells(ivec2 pixel, Pixel p) {
-  float glossy = DIFFUSE ? 1.0 : glossy_share(p);
+  float glossy = glossy_share(p);
   if (glossy == 0.0) return CellWeights(vec4(0), 1.0);
   CellSurface own = CellSurface(p.depth, p.unit, vec2(0), p.normal, p.alpha);
   ivec4 around = cells_around(pixel);

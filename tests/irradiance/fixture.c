@@ -6,15 +6,19 @@
 
 #include "sample_points.comp.h"
 
+static void create_kernel(fixture *f, const uint32_t *code, size_t bytes, gpu_kernel *kernel) {
+  const gpu_binding bindings[] = {gpu_storage_buffer(&f->buffer), gpu_storage_buffer(&f->buffer)};
+  const gpu_kernel_desc desc = {code, bytes, bindings, .binding_count = 2};
+  EXPECT(gpu_create_kernel, &f->g, &desc, kernel);
+}
+
 int fixture_open(void **state) {
   fixture *f = *state = calloc(1, sizeof *f);
   EXPECT(gpu_open, &f->g, NULL);
   EXPECT(gpu_create_buffer, &f->g, MAX_POINTS * sizeof(point), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, GPU_HOST,
          &f->buffer);
   f->points = memset(f->buffer.mapped, 0, MAX_POINTS * sizeof(point));
-  const gpu_binding bindings[] = {gpu_storage_buffer(&f->buffer), gpu_storage_buffer(&f->buffer)};
-  const gpu_kernel_desc kernel = {sample_points_comp_spv, sizeof sample_points_comp_spv, bindings, .binding_count = 2};
-  EXPECT(gpu_create_kernel, &f->g, &kernel, &f->kernel);
+  create_kernel(f, sample_points_comp_spv, sizeof sample_points_comp_spv, &f->kernel);
   return 0;
 }
 
@@ -75,12 +79,21 @@ void fixture_add_floor(fixture *f, double x0, double z0, double x1, double z1, u
   }
 }
 
-void fixture_run(fixture *f) {
+static void run_kernel(fixture *f, gpu_kernel *kernel) {
   const gpu_binding bindings[] = {{.type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .buffer = f->r.view.buffer},
                                   gpu_storage_buffer(&f->buffer)};
-  gpu_write_set(&f->g, f->kernel.set, bindings, 2);
-  gpu_dispatch(gpu_begin(&f->g), &f->kernel, NULL, NULL, (f->count + 63) / 64, 1, 1);
+  gpu_write_set(&f->g, kernel->set, bindings, 2);
+  gpu_dispatch(gpu_begin(&f->g), kernel, NULL, NULL, (f->count + 63) / 64, 1, 1);
   EXPECT(gpu_finish, &f->g);
+}
+
+void fixture_run(fixture *f) { run_kernel(f, &f->kernel); }
+
+void fixture_run_shader(fixture *f, const uint32_t *code, size_t bytes) {
+  gpu_kernel kernel = {0};
+  create_kernel(f, code, bytes, &kernel);
+  run_kernel(f, &kernel);
+  gpu_destroy_kernel(&f->g, &kernel);
 }
 
 light_range fixture_sample(fixture *f) {

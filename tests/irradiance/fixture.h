@@ -65,6 +65,9 @@ light_range fixture_sample(fixture *f);
 /// The same, whatever their coverage.
 void fixture_run(fixture *f);
 
+/// The same, with another shader that does what sample_points.comp does.
+void fixture_run_shader(fixture *f, const uint32_t *code, size_t bytes);
+
 void expect_between(double value, double least, double most);
 
 #endif

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "irradiance/fixture.h"
+#include "sample_points_hlsl.h"
 
 static const double EYE[3] = {2, 1.6, 2}, UP[3] = {0, 1, 0};
 
@@ -64,6 +65,20 @@ static void a_skylight_gives_its_form_factor(void **state) {
   expect_panel_light(f, &hole, 7, 0.2);
 }
 
+// The samples nearest to the ceiling are 0.44 m under it, where the panel is half as bright again.
+static void a_ceiling_gets_its_own_light_and_not_that_of_its_samples(void **state) {
+  const solid boxes[] = {{{0, 0, 0}, {4, 2, 4}, .inside_out = true},
+                         {{1.5F, 0.001F, 1.5F}, {2.5F, 0.001F, 2.5F}, .emission = 1}};
+  const solid mirrored = {{1.5F, 2, 1.5F}, {2.5F, 2, 2.5F}, .albedo = 0};
+  fixture *f = fixture_build(state, boxes, COUNT(boxes), IN_PLACE);
+  fixture_fill(f);
+  for (int i = -3; i <= 3; i++) {
+    f->count = 0;
+    fixture_add(f, (double[]){2 + i / 4.0, 2, 2.1}, (double[]){0, -1, 0}, EYE);
+    expect_between(fixture_sample(f).mean / panel_factor(&mirrored, 2 + i / 4.0, 2.1), 0.85, 1.15);
+  }
+}
+
 // A surface over a wide plane gets the plane's radiance from below, and the sky's from above.
 static void sunlit_ground_lights_what_is_over_it(void **state) {
   const solid boxes[] = {{{-110, 0, -110}, {110, 0, 110}, .albedo = 0.5F},
@@ -107,6 +122,41 @@ static void no_light_crosses_a_wall(void **state) {
   }
 }
 
+// The walls are boxes that overlap, and half of the partition glows inside and out. A sample where they meet has more
+// walls around it than it has planes.
+static void no_light_comes_out_of_the_joints_of_walls(void **state) {
+  const solid boxes[] = {{{-1, -0.2F, -0.2F}, {2, 0, 2.2F}, .albedo = 0.5F},
+                         {{-1, 2, -0.2F}, {2, 2.2F, 2.2F}, .albedo = 0},
+                         {{-1, 0, -0.2F}, {-0.05F, 2, 0}, .emission = 1},
+                         {{-0.05F, 0, -0.2F}, {2, 2, 0}, .albedo = 0},
+                         {{-1, 0, 2}, {-0.05F, 2, 2.2F}, .emission = 1},
+                         {{-0.05F, 0, 2}, {2, 2, 2.2F}, .albedo = 0},
+                         {{-0.1F, 0, 0}, {-0.05F, 2, 2}, .emission = 1},
+                         {{-0.05F, 0, 0}, {0, 2, 2}, .albedo = 0},
+                         {{1.8F, 0, 0}, {2, 2, 2}, .albedo = 0}};
+  for (int i = 0; i < 3; i++) {
+    fixture *f = fixture_build(state, boxes, COUNT(boxes), (pose){0.39 * i, 1, {0}});
+    f->r.lighting.sky_colour[1] = 10;
+    f->r.layout.spacing = 0.3F;
+    f->r.filling.rays = 128;
+    fixture_fill(f);
+    fixture_add_floor(f, 0.002, 0.002, 1.798, 1.998, 60, (double[]){1, 1.6, 1});
+    expect_between(fixture_sample(f).most, 0, 0.001);
+  }
+}
+
+static void no_sky_enters_a_room_that_is_two_cells_wide(void **state) {
+  for (int i = 0; i < 4; i++) {
+    const solid room = {{0, 0, 0}, {4, 2.5F, 3}, .albedo = 0.5F, .inside_out = i % 2};
+    fixture *f = fixture_build(state, &room, 1, (pose){i < 2 ? 0 : 0.7, 1, {0}});
+    f->r.lighting.sky_colour[1] = 1;
+    f->r.layout.spacing = 2;
+    fixture_fill(f);
+    fixture_add_floor(f, 0.002, 0.002, 3.998, 2.998, 48, EYE);
+    expect_between(fixture_sample(f).most, 0, 0.001);
+  }
+}
+
 // Everything glows with 1, but for a black lining that fills the furniture.
 static void samples_inside_furniture_leave_no_blots(void **state) {
   for (int inside_out = 0; inside_out < 2; inside_out++) {
@@ -127,12 +177,35 @@ static void samples_inside_furniture_leave_no_blots(void **state) {
   }
 }
 
+// Some of the points are inside the table, so every path of the lookup is taken.
+static void hlsl_agrees_with_glsl(void **state) {
+  const solid boxes[] = {{{-9, 0, -9}, {9, 0, 9}, .albedo = 0.5F}, {{1, 0.2F, 1}, {2.2F, 1.4F, 2.2F}, .albedo = 0.8F}};
+  fixture *f = fixture_build(state, boxes, COUNT(boxes), (pose){0.3, 1, {0}});
+  f->r.lighting.sky_colour[1] = 1;
+  f->r.filling.rays = 128;
+  fixture_fill(f);
+  enum { POINTS = 512 };
+  for (int i = 0; i < POINTS; i++) {
+    fixture_add(f, (double[]){i / 60.0 - 3, i % 7 / 5.0, i % 11 / 3.0}, (double[]){sin(i), cos(i), 0.3},
+                i % 3 ? EYE : NULL);
+  }
+  fixture_run(f);
+  float glsl[POINTS];
+  for (int i = 0; i < POINTS; i++) glsl[i] = f->points[i].result[1], f->points[i].result[1] = -1;
+  fixture_run_shader(f, sample_points_hlsl_spv, sizeof sample_points_hlsl_spv);
+  for (int i = 0; i < POINTS; i++) expect_between(f->points[i].result[1] - glsl[i], -1e-3, 1e-3);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(a_white_room_converges_at_any_scale_and_place),
                                      cmocka_unit_test(a_small_emitter_leaves_no_blotches),
                                      cmocka_unit_test(a_skylight_gives_its_form_factor),
+                                     cmocka_unit_test(a_ceiling_gets_its_own_light_and_not_that_of_its_samples),
                                      cmocka_unit_test(sunlit_ground_lights_what_is_over_it),
                                      cmocka_unit_test(no_light_crosses_a_wall),
-                                     cmocka_unit_test(samples_inside_furniture_leave_no_blots)};
+                                     cmocka_unit_test(no_light_comes_out_of_the_joints_of_walls),
+                                     cmocka_unit_test(no_sky_enters_a_room_that_is_two_cells_wide),
+                                     cmocka_unit_test(samples_inside_furniture_leave_no_blots),
+                                     cmocka_unit_test(hlsl_agrees_with_glsl)};
   return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }

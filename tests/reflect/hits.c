@@ -224,6 +224,30 @@ static void contact_rays_darken_the_foot_of_a_thin_leg(void **state) {
   }
 }
 
+// The leg is grey, and the lamp makes its near side as bright as the walls, so the floor on that side loses nothing.
+static void contact_rays_bring_the_lamps_light_from_their_hits(void **state) {
+  (void)state;
+  add_room(PAINT_PLAIN, (vec){1, 1, 1});
+  add_world_to_proxy();
+  const vec low = {-0.05, -1, -0.03}, high = {0.05, 0.7, 0.03};
+  world_add_box(&shared.w, low, high, (vec){0});
+  add_proxy_box((proxy_box){low, high, .colour = {0.25, 0.25, 0.25}, .dynamic = true});
+  const float candela = (float)(3 * M_PI * 1.5 * 1.5);
+  const spc_light lamp = {SPC_LIGHT_POINT, {candela, candela, candela}, .position = {0, 0.1, 1.53}};
+  assert_int_equal(spc_set_lights(shared.proxy, &lamp, 1, NULL), SPC_OK);
+  fill_volume(0);
+  view *v = new_view(0);
+  v->eye = (vec){0.15, 0.45, 0.55};
+  draw(v);
+  run_pass(v);
+  double light = 0, count = 0;
+  EACH_PIXEL(p, v) {
+    const bool before_leg = fabs(p->position.x) < 0.04 && p->position.z > 0.03 && p->position.z < 0.07;
+    if (on_floor(p) && before_leg) light += p->irradiance.x, count++;
+  }
+  assert_between(light / count, 0.96, 1.04);
+}
+
 int run_hit_tests(void) {
   const struct CMUnitTest hits[] = {SCENE_TEST(a_ray_passes_its_own_proxy_and_keeps_contact),
                                     SCENE_TEST(seen_hits_take_the_probes_light_and_unseen_ones_the_proxys),
@@ -232,6 +256,7 @@ int run_hit_tests(void) {
                                     SCENE_TEST(a_moved_or_hidden_instance_leaves_no_ghost),
                                     SCENE_TEST(unseen_hits_are_lit_by_the_lights_with_shadows),
                                     SCENE_TEST(unseen_hits_are_lit_by_the_volume),
-                                    SCENE_TEST(contact_rays_darken_the_foot_of_a_thin_leg)};
+                                    SCENE_TEST(contact_rays_darken_the_foot_of_a_thin_leg),
+                                    SCENE_TEST(contact_rays_bring_the_lamps_light_from_their_hits)};
   return cmocka_run_group_tests(hits, NULL, NULL);
 }

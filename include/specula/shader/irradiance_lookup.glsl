@@ -3,7 +3,7 @@
 
 // A point that its samples hardly see, as in a crease, is tried again nearer the eye, where space is known to be free.
 // That try's share grows as the samples' visibility falls under this. Less shows its edge; more is slower.
-#define SPC_LEAST_VISIBILITY 0.08
+#define SPC_LEAST_VISIBILITY 0.05
 
 // A retreat goes this many cells towards the eye and off the surface.
 #define SPC_RETREAT 0.5
@@ -23,23 +23,34 @@ struct SpcCellLight {
   float possible;  // what all the weights would be if nothing were in the way
 };
 
-// A `blind` point is one that no sample sees. It favours the darkest, which cannot be on the sunny side of a wall.
+// A point that no sample sees favours the darkest, which cannot be on the sunny side of a wall. That would be a buried
+// one, which is black, so those count least once the point has retreated into the open.
+float spc_blind_weight(uvec4 planes, float peak, bool retreated) {
+  float darkness = 1.0 / clamp(peak, SPC_DIMMEST_PEAK, 1.0 / SPC_DIMMEST_PEAK);
+  darkness = retreated && spc_is_buried(planes) ? SPC_DIMMEST_PEAK : darkness;
+  return darkness * darkness;
+}
+
 SpcCellLight spc_cell_light(SpcCell cell, SpcNormalTerms terms, vec3 geometric_normal, vec3 shift, bool blind) {
-  SpcCellLight sum = SpcCellLight(vec3(0.0), 0.0, 0.0, 0.0);
-  for (uint corner = 0u; corner < 8u; corner++) {
+  SpcCellLight sum;
+  sum.light = vec3(0.0, 0.0, 0.0);
+  sum.seen = sum.missing = sum.possible = 0.0;
+  for (uint corners = spc_corners_in_front(cell, geometric_normal); corners != 0u; corners &= corners - 1u) {
+    uint corner = corners & ~(corners - 1u), at = spc_corner_sample(cell, corner);
     vec3 offset = spc_corner_offset(cell, corner);
     float weight = spc_corner_weight(offset, geometric_normal);
     sum.possible += weight;
-    uint at = weight > 0.0 ? spc_corner_sample(cell, corner) : 0u;
     sum.missing += at == 0u ? weight : 0.0;
-    if (at != 0u) {
-      uvec4 first = SPC_IRRADIANCE_VECTOR(at + 1u), second = SPC_IRRADIANCE_VECTOR(at + 2u);
-      float darkness = 1.0 / clamp(uintBitsToFloat(second.w), SPC_DIMMEST_PEAK, 1.0 / SPC_DIMMEST_PEAK);
-      weight *= blind ? darkness * darkness : spc_visibility(at, offset + shift);
-      vec4 light = spc_decode_light(first, second, terms);
-      sum.missing += weight * (1.0 - light.a);
+    uvec4 planes = SPC_IRRADIANCE_VECTOR(at), first = SPC_IRRADIANCE_VECTOR(at + 1u);
+    uvec4 second = SPC_IRRADIANCE_VECTOR(at + 2u);
+    float peak = uintBitsToFloat(second.w), seen = spc_visibility(planes, offset + shift);
+    SPC_BRANCH if (blind) seen = spc_blind_weight(planes, peak, dot(shift, shift) > 0.0);
+    SPC_BRANCH if (at != 0u && seen > 0.0) {
+      vec4 light = spc_unscaled_light(first, second, terms);
+      weight *= seen * (1.0 / 255.0);
+      sum.missing += weight * (255.0 - light.a);
       sum.seen += weight * light.a;
-      sum.light += weight * light.a * light.rgb;
+      sum.light += weight * light.a * peak * light.rgb;
     }
   }
   return sum;
@@ -50,13 +61,13 @@ SpcCellLight spc_cell_light(SpcCell cell, SpcNormalTerms terms, vec3 geometric_n
 /// light. `geometric_normal` is on the eye's side; for a particle it is 0. For a ray's hit, `to_eye` is back along it;
 /// if that ray is shorter than a cell, shorten `to_eye` in proportion.
 vec4 spc_irradiance_at(vec3 position, vec3 normal, vec3 geometric_normal, vec3 to_eye) {
-  SpcLatticePoint point = spc_lattice_point(position);
+  SpcLatticePoint place = spc_lattice_point(position);
   SpcNormalTerms terms = spc_normal_terms(normal);
-  vec3 shift = spc_visibility_shift(geometric_normal, to_eye), result = vec3(0.0);
+  vec3 shift = spc_visibility_shift(geometric_normal, to_eye), result = vec3(0.0, 0.0, 0.0);
   float remaining = 1.0;
   uint retreats = 0u;
   for (uint level = 0u; level <= SPC_LEVEL_MASK;) {
-    SpcCell cell = spc_find_cell(point, geometric_normal, level);
+    SpcCell cell = spc_find_cell(place, geometric_normal, level);
     level = SPC_LEVEL_MASK + 1u;
     if (cell.corners != 0u) {
       bool blind = retreats > SPC_MAX_RETREATS;
@@ -68,9 +79,9 @@ vec4 spc_irradiance_at(vec3 position, vec3 normal, vec3 geometric_normal, vec3 t
       remaining = hidden ? remaining - sum.seen * scale : sum.missing * scale;
       retreats += hidden ? 1u : 0u;
       float cells = hidden && retreats <= SPC_MAX_RETREATS ? exp2(float(cell.level)) : 0.0;
-      point.within += (SPC_RETREAT * to_eye + SPC_RETREAT_LIFT * geometric_normal) * cells;
       // By the last retreat the point is well clear of its surface, which then hides no sample.
       geometric_normal *= retreats < SPC_MAX_RETREATS ? 1.0 : 0.0;
+      place.within += (SPC_RETREAT * to_eye + SPC_RETREAT_LIFT * geometric_normal) * cells;
       level = remaining > 0.0 ? cell.level + (hidden ? 0u : 1u) : level;
     }
   }

@@ -22,7 +22,9 @@ RaySums sum_links(Sample s, uint slice, uint count) {
     Link link = unpack_link(next);
     next = links[interleaved(s.index, min(i + WORK_BOUNCE_SLICES, count - 1u), push.links)];
     uint at = total_light_of(link.index);
-    vec4 radiance = vec4(link.colour * spc_decode_light(work[at], work[at + 1u], spc_normal_terms(link.normal)).rgb, 1);
+    uvec4 second = work[at + 1u];
+    vec3 light = spc_unscaled_light(work[at], second, spc_normal_terms(link.normal)).rgb * uintBitsToFloat(second.w);
+    vec4 radiance = vec4(link.colour * light, 1);
     sums.positive += outerProduct(radiance, max(link.direction, 0.0));
     sums.negative += outerProduct(radiance, max(-link.direction, 0.0));
     sums.products += outerProduct(radiance, link.direction * link.direction.yzx);

@@ -23,11 +23,11 @@ uint choose_sample(bool wanted, vec3 position, vec3 normal, vec3 back, float dis
     vec3 shift = spc_visibility_shift(normal, back * min(EXTRA_SHIFT, clear_cells / SPC_VISIBILITY_SHIFT));
     float total = 0.0, possible = 0.0;
     for (uint i = 0u; i < (cell.corners != 0u ? 8u : 0u); i++) {
-      vec3 offset = spc_corner_offset(cell, i);
-      uint at = spc_corner_sample(cell, i);
+      vec3 offset = spc_corner_offset(cell, 1u << i);
+      uint at = spc_corner_sample(cell, 1u << i);
       float weight = spc_corner_weight(offset, normal);
       possible += weight;
-      weight *= at != 0u ? spc_visibility(at, offset + shift) : 1.0;
+      weight *= at != 0u ? spc_visibility(volume_vectors[at], offset + shift) : 1.0;
       total += weight;
       seed = hash(seed);
       chosen = unit_float(seed) * total < weight ? at : chosen;

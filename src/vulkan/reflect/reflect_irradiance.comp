@@ -13,10 +13,7 @@ layout(binding = REFLECT_BINDING_IRRADIANCE, rgba16f) writeonly uniform image2D 
 
 // The cells serve while their mean normal is this near the pixel's, and one has a mismatch under the second value.
 // Less of either is slower; more blurs normal maps, and the edges of thin things.
-#ifndef TOL
-#define TOL 0.12
-#endif
-const float MAX_NORMAL_ERROR = TOL;
+const float MAX_NORMAL_ERROR = 0.12;
 const float MAX_MISMATCH = 2.0;
 
 void main() {
@@ -28,12 +25,13 @@ void main() {
     CellSurface own = CellSurface(p.depth, p.unit, vec2(0), p.normal, p.alpha);
     vec3 share = vec3(0), normal = vec3(0);
     float total = 0.0, least = USELESS_MISMATCH;
+    ivec4 around = cells_around(pixel);
     for (int corner = 0; corner < 4; corner++) {
-      ivec2 cell = cell_around(pixel, corner);
+      ivec2 cell = corner_of(around, corner);
       CellSurface other = unpack_surface(cells[cell_index(cell)]);
-      float unlike = mismatch(own, other, other.slope, vec2(cell_pixel(cell) - pixel));
-      vec2 bilinear = max(1.0 - abs(vec2(cell) - place_among_cells(pixel)), MIN_BILINEAR_WEIGHT);
-      float weight = bilinear.x * bilinear.y * exp(-unlike);
+      vec2 offset = vec2(cell_pixel(cell) - pixel);
+      vec2 bilinear = max(1.0 - abs(offset) * view.inverse_spacing, MIN_BILINEAR_WEIGHT);
+      float unlike = mismatch(own, other, other.slope, offset), weight = bilinear.x * bilinear.y * exp(-unlike);
       vec3 its_share = unpack_light(cells[push.source + cell_index(cell)]).light.rgb;
       vec4 its_light = texelFetch(volume_light, cell, 0);
       if (unlike < USELESS_MISMATCH) {

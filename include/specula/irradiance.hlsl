@@ -1,0 +1,2 @@
+#define SPC_HLSL
+#include "irradiance.glsl"

@@ -128,23 +128,37 @@ static double difference(const float *a, const float *b, const float *whole) {
   return 100 * apart / sum;
 }
 
-static bool measure_lag(bench *b, const char *what, render_show show, fault *why) {
-  static float pictures[FRAMES + 1][SMALL_VALUES], final[SMALL_VALUES];
+static const struct {
+  const char *name;
+  render_show show;
+} SHOWN[] = {{"the whole picture", RENDER_SHOW_SHADED},
+             {"diffuse light", RENDER_SHOW_DIFFUSE},
+             {"mirror reflections", RENDER_SHOW_MIRROR}};
+enum { SHOWS = sizeof SHOWN / sizeof *SHOWN };
+
+static bool take_pictures(bench *b, float pictures[SHOWS][SMALL_VALUES], fault *why) {
   render_view view = b->view;
   view.width = SMALL_WIDTH;
   view.height = SMALL_HEIGHT;
-  view.show = show;
-  renderer *r = b->opened.renderer;
-  bool ok = change_suddenly(b, why);
-  for (int i = 0; ok && i <= FRAMES; i++) {
-    ok = (!i || run_frame(b, why)) && render_to_host(r, b->probes, &view, pictures[i], why);
+  for (int i = 0; i < SHOWS; i++) {
+    view.show = SHOWN[i].show;
+    if (!render_to_host(b->opened.renderer, b->probes, &view, pictures[i], why)) return false;
   }
-  if (!ok || !settle(b, why) || !render_to_host(r, b->probes, &view, final, why)) return false;
-  double step = 0;
-  for (int i = 0; i < FRAMES; i++) step = fmax(step, difference(pictures[i], pictures[i + 1], final));
-  printf("  %s, from final after 0, 10, 20 and 30 frames:", what);
-  for (int i = 0; i <= FRAMES; i += 10) printf(" %.1f%%", difference(pictures[i], final, final));
-  printf("; at most %.1f%% changes in a frame\n", step);
+  return true;
+}
+
+static bool measure_lag(bench *b, fault *why) {
+  static float pictures[FRAMES + 1][SHOWS][SMALL_VALUES], final[SHOWS][SMALL_VALUES];
+  bool ok = change_suddenly(b, why);
+  for (int i = 0; ok && i <= FRAMES; i++) ok = (!i || run_frame(b, why)) && take_pictures(b, pictures[i], why);
+  if (!ok || !settle(b, why) || !take_pictures(b, final, why)) return false;
+  for (int k = 0; k < SHOWS; k++) {
+    double step = 0;
+    for (int i = 0; i < FRAMES; i++) step = fmax(step, difference(pictures[i][k], pictures[i + 1][k], final[k]));
+    printf("  %s, from final after 0, 10, 20 and 30 frames:", SHOWN[k].name);
+    for (int i = 0; i <= FRAMES; i += 10) printf(" %.1f%%", difference(pictures[i][k], final[k], final[k]));
+    printf("; at most %.1f%% changes in a frame\n", step);
+  }
   return true;
 }
 
@@ -157,10 +171,7 @@ static bool run(bench *b, fault *why) {
   b->frame.max_update_steps = SPC_UPDATE_STEPS;
   for (int k = 0; k < 3; k++) b->frame.eyes[0][k] = b->view.camera.position[k];
   printf("%s, %u probes\n", device->deviceName, b->opened.probes.count);
-  return measure_lag(b, "diffuse light", RENDER_SHOW_DIFFUSE, why) &&
-         measure_lag(b, "mirror reflections", RENDER_SHOW_MIRROR, why) &&
-         measure_lag(b, "the whole picture", RENDER_SHOW_SHADED, why) &&
-         (device->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU || time_relighting(b, why));
+  return measure_lag(b, why) && (device->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU || time_relighting(b, why));
 }
 
 int main(int argc, char **argv) {

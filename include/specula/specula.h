@@ -286,7 +286,7 @@ typedef struct spc_frame_desc {
   /// More loads to list, so that a host can fetch early and pass over slow files. It still makes
   /// at most max_loads. Default 0.
   uint32_t look_ahead;
-  uint64_t max_rays;  ///< through the proxy, for the irradiance volume and for relighting; default 300,000
+  uint64_t max_rays;  ///< through the proxy, for the irradiance volume and for relighting; default 200,000
 } spc_frame_desc;
 
 SPC_DEFAULTS(spc_frame_desc, spc_default_frame_desc, spc_init_frame_desc);

@@ -14,7 +14,7 @@ void spc_init_frame_desc(spc_frame_desc *desc, size_t size) {
                                           .max_faces = 1,
                                           .max_update_steps = 1,
                                           .max_loads = 4,
-                                          .max_rays = 300000};
+                                          .max_rays = 200000};
   spci_fill_desc(desc, size, &defaults);
 }
 

@@ -98,6 +98,7 @@ bool bake_capture(bake_writer *bake, gpu *device, renderer *r, const lighting_op
   scene_volume volume = {0};
   const bool captured = proxy_file_build(device, render_scene(r), &options->proxy, bake, &proxy, why) &&
                         volume_fill(device, r, proxy, &bake->index, options, &volume, why) &&
+                        volume_check_relight(&volume, options, why) &&
                         (!volume.region || bake_add_file(bake, VOLUME_FILE, volume.region, volume.size, why)) &&
                         capture_to_folder(device, r, &bake->index, options, &volume, format, bake->output.staging, why);
   volume_free(&volume);

@@ -135,9 +135,8 @@ static bool capture(gpu *device, renderer *r, const lighting_options *options, s
 }
 
 static bool can_relight(const scene_lighting *lighting, const char *bake, fault *why) {
-  if (lighting->proxy && lighting->volume.region) return true;
-  if (bake) return fault_set(why, "%s: it has no irradiance volume to relight; bake again with --relight", bake);
-  return fault_set(why, "--relight needs the irradiance volume, and so a probe with diffuse light");
+  return (lighting->proxy && lighting->volume.region) ||
+         fault_set(why, "%s: it has no irradiance volume to relight; bake again with --relight", bake);
 }
 
 static bool open_to_relight(gpu *device, renderer *r, const char *folder, const probe_list *index,
@@ -160,7 +159,7 @@ bool lighting_capture(gpu *device, renderer *r, const probe_list *probes, const 
   const bool built = lighting &&
                      proxy_file_build(device, render_scene(r), &options->proxy, NULL, &lighting->proxy, why) &&
                      volume_fill(device, r, lighting->proxy, probes, options, &lighting->volume, why) &&
-                     (!options->relight || can_relight(lighting, NULL, why)) &&
+                     volume_check_relight(&lighting->volume, options, why) &&
                      (options->editable || options->relight ? make_live(device, r, options, lighting, why)
                                                             : capture(device, r, options, lighting, why));
   return finish(built, lighting, made, why);

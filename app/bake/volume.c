@@ -123,6 +123,11 @@ bool volume_fill(gpu *device, renderer *r, scene_proxy *proxy, const probe_list 
   return filled;
 }
 
+bool volume_check_relight(const scene_volume *volume, const lighting_options *options, fault *why) {
+  return !options->relight || volume->region ||
+         fault_set(why, "--relight needs the irradiance volume, and so a probe with diffuse light");
+}
+
 bool volume_map_file(const char *folder, const probe_list *index, file_bytes *file, spc_region_info *info, fault *why) {
   spc_error error;
   return bake_map_file(folder, index, VOLUME_FILE, file, why) &&

@@ -28,6 +28,9 @@ bool volume_map_file(const char *folder, const probe_list *index, file_bytes *fi
 bool volume_open(const gpu *device, const char *folder, const probe_list *index, const lighting_options *options,
                  scene_volume *made, fault *why);
 
+/// Refuses `--relight` if volume_fill made no volume.
+bool volume_check_relight(const scene_volume *volume, const lighting_options *options, fault *why);
+
 void volume_free(scene_volume *volume);
 
 typedef enum volume_role {

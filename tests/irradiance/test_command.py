@@ -50,6 +50,9 @@ class Volume(CommandTest):
         )
         levels.write_json(self.here / "yard.gltf", scene)
         self.succeed("bake", "yard.gltf", "--probes", "room.json", *QUICK, "--sky", "1,1,1", "--relight", "-o", "bake")
+        self.succeed("bake", "yard.gltf", "--probes", "room.json", *QUICK, "--sky", "1,1,1", "-o", "plain")
+        for file in (self.here / "bake").iterdir():
+            self.assertEqual(file.read_bytes(), (self.here / "plain" / file.name).read_bytes())
         scene["extensions"] = {"KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": math.pi}]}}
         scene["scenes"][0]["nodes"].append(len(scene["nodes"]))
         scene["nodes"].append({"extensions": {"KHR_lights_punctual": {"light": 0}}})
@@ -60,6 +63,11 @@ class Volume(CommandTest):
 
     def test_relighting_needs_a_volume(self):
         self.refuse(["bake", "room.gltf", "--relight", "--diffuse", "probes", "-o", "b"], "--diffuse probes", status=2)
+        probes = json.loads((self.here / "room.json").read_text())
+        for probe in probes["probes"]:
+            probe["diffuse"] = False
+        levels.write_json(self.here / "specular.json", probes)
+        self.refuse(["bake", "room.gltf", "--probes", "specular.json", "--relight", "-o", "b"], "probe with diffuse")
         old = ["render", "room.gltf", "--probes", FIXTURES / "bake", "--relight", "-o", "view.png"]
         self.refuse(old, "bake again with --relight")
 

@@ -9,7 +9,7 @@ typedef enum diffuse_source { DIFFUSE_VOLUME = 0, DIFFUSE_PROBES } diffuse_sourc
 typedef struct volume_options {
   diffuse_source diffuse;
   double spacing;  ///< in the scene's units; 0 is the library's default
-  uint32_t rays;   ///< likewise, or fewer for a large volume on a processor
+  uint32_t rays;   ///< 0 for a number that suits the device
 } volume_options;
 
 typedef struct lighting_options {

@@ -28,13 +28,15 @@ static scene_volume settings_for(const gpu *device, const probe_list *probes, co
   return volume;
 }
 
-// With no number asked for, a processor halves the default until all the samples together have this many.
-enum { PROCESSOR_RAYS = 6000000 };
+// With no number asked for, a GPU gives a filling that is done once this many, which leaves less mottling. A processor
+// halves the library's default until all the samples together have the second number.
+enum { STATIC_RAYS = 1024, PROCESSOR_RAYS = 6000000 };
 
-static uint32_t rays_for(const gpu *device, uint32_t asked, uint32_t samples) {
-  uint32_t rays = asked ? asked : spc_vk_default_irradiance_desc().rays;
-  const bool slow = device->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-  while (!asked && slow && rays > RAY_MULTIPLE && (uint64_t)rays * samples > PROCESSOR_RAYS) rays /= 2;
+static uint32_t rays_for(const scene_volume *volume, bool once, uint32_t samples) {
+  if (volume->rays) return volume->rays;
+  uint32_t rays = spc_vk_default_irradiance_desc().rays;
+  if (volume->device->properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU) return once ? STATIC_RAYS : rays;
+  while (rays > RAY_MULTIPLE && (uint64_t)rays * samples > PROCESSOR_RAYS) rays /= 2;
   return rays;
 }
 
@@ -53,7 +55,7 @@ static bool attach(const scene_volume *volume, spc_bytes region, volume_role rol
   on_gpu.volume = storage->volume_source;
   on_gpu.proxy = role != VOLUME_FIXED ? storage->proxy : NULL;
   on_gpu.can_relight = role == VOLUME_RELIGHTS;
-  on_gpu.rays = rays_for(volume->device, volume->rays, info.sample_count);
+  on_gpu.rays = rays_for(volume, !info.filled, info.sample_count);
   on_gpu.bounce_rays = on_gpu.rays >= 1024 ? 256 : on_gpu.rays >= 512 ? 128 : 64;
   on_gpu.layers = volume->layers;
   storage->volume_follows = on_gpu.proxy;

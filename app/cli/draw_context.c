@@ -33,7 +33,7 @@ const option_spec DRAW_OPTIONS[] = {
     {"volume-spacing", "METRES", OPTION_NUMBER, AT(capture.volume.spacing), 1e-6, 1e6,
      "between the irradiance volume's closest samples [0.25]"},
     {"volume-rays", "N", OPTION_COUNT, AT(capture.volume.rays), 128, 16384,
-     "from each of those samples [512; fewer for a large scene on a CPU]"},
+     "from each of those samples [1024; fewer on a CPU or when relighting]"},
     {"memory", "MIB", OPTION_COUNT, AT(capture.memory_mib), 1, 1 << 20,
      "GPU memory for resident probes [512, or enough for 32]"},
     {"texture-memory", "MIB", OPTION_COUNT, AT(texture_mib), 1, 1 << 20,

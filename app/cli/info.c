@@ -227,6 +227,22 @@ static bool describe_proxy(file_bytes file, fault *why) {
   return true;
 }
 
+static void print_volume(const spc_region_info *volume, size_t bytes) {
+  fact("volume", "%u samples, %.3g m apart at the closest, in %u levels; %zu bytes", volume->sample_count,
+       volume->spacing, volume->level_count, bytes);
+}
+
+static bool describe_region(file_bytes file, fault *why) {
+  spc_region_info region = {.size = sizeof region};
+  spc_error error;
+  if (spc_check_region(file.data, file.size, &region, &error) != SPC_OK) return fault_set(why, "%s", error.text);
+  fact("kind", "region of an irradiance volume, %s", region.filled ? "filled" : "not filled");
+  print_volume(&region, file.size);
+  fact("bounds", "%g %g %g to %g %g %g", region.low[0], region.low[1], region.low[2], region.high[0], region.high[1],
+       region.high[2]);
+  return true;
+}
+
 static bool check_extra_file(const char *folder, const probe_list *index, uint32_t extra, bake_summary *summary,
                              fault *why) {
   const bake_extra_file *entry = &index->bake.extra_files[extra];
@@ -253,10 +269,7 @@ static void print_bake(const probe_list *index, const bake_summary *summary) {
     if (summary->parts[part].shape.mips) fact(PROBE_PART_NAMES[part], "%s", summary->parts[part].text);
   }
   fact("GPU memory", "%" PRIu64 " bytes", summary->gpu_bytes);
-  if (summary->volume_bytes) {
-    fact("volume", "%u samples, %.3g m apart at the closest, in %u levels; %zu bytes", summary->volume.sample_count,
-         summary->volume.spacing, summary->volume.level_count, summary->volume_bytes);
-  }
+  if (summary->volume_bytes) print_volume(&summary->volume, summary->volume_bytes);
   if (summary->proxy.size) print_proxy(&summary->proxy);
   fact("checksums", "%s", index->bake.present ? "all match" : "none, as its index is of version 1");
   for (uint32_t i = 0; i < index->bake.extra_count; i++)
@@ -352,6 +365,7 @@ bool verb_info(cli_call *call, fault *why) {
   file_bytes bytes;
   if (!file_map(path, &bytes, why)) return false;
   bool ok = file_has_extension(path, ".spcp")           ? describe_proxy(bytes, why)
+            : file_has_extension(path, ".spci")         ? describe_region(bytes, why)
             : file_has_extension(path, ".specula")      ? describe_web_file(bytes, why)
             : cube_file_matches(bytes.data, bytes.size) ? describe_cube(bytes, why)
                                                         : describe_image(path, bytes, options.layout, why);

@@ -14,6 +14,9 @@
 #include "picture.h"
 #include "vulkan/irradiance/gpu_irradiance.h"
 
+// On a GPU, a sample takes as many rays as in a bake by the command.
+enum { BAKE_RAYS = 1024, GPU_FILLINGS = 5 };
+
 static const spc_light SUN = {SPC_LIGHT_DIRECTIONAL, {10, 10, 10}, .direction = {0.85F, -0.52F, 0.2F}};
 static const double PITCH = 20;  // metres between copies
 
@@ -110,7 +113,24 @@ static bool build_scene(bench *b, uint32_t copies, fault *why) {
   }
   memcpy(b->r.frame.eyes[0], b->eye, sizeof b->eye);
   b->r.lighting.sky_colour[0] = b->r.lighting.sky_colour[1] = b->r.lighting.sky_colour[2] = 0.2F;
+  b->r.filling.rays = b->on_cpu ? b->r.filling.rays : BAKE_RAYS;
+  b->r.filling.bounce_rays = b->r.filling.rays / 4;
   b->r.layout.max_samples = b->on_cpu ? b->r.layout.max_samples : SPC_MAX_IRRADIANCE_SAMPLES;
+  return ok;
+}
+
+// Fills the region from nothing. Only the last of several fillings is kept, since an idle GPU has a low clock.
+static bool fill_warm(bench *b, spc_bytes region, fault *why) {
+  spc_error error;
+  bool ok = true;
+  for (int i = 0; ok && i < (b->on_cpu ? 1 : GPU_FILLINGS); i++) {
+    ok = host_ok(spc_remove_region(b->r.volume, b->r.region, &error), &error, why) &&
+         host_ok(spc_add_region(b->r.volume, region.data, region.size, &b->r.region, &error), &error, why);
+    memset(b->pass_microseconds, 0, sizeof b->pass_microseconds);
+    do {
+      ok = ok && time_frame(b, why);
+    } while (ok && spc_vk_irradiance_backlog(b->r.vk_volume) > 0);
+  }
   return ok;
 }
 
@@ -123,8 +143,10 @@ static bool time_fill(bench *b, fault *why) {
   const double layout = cpu_milliseconds() - start;
   ok = ok && host_ok(spc_check_region(region.data, region.size, &info, &error), &error, why) &&
        volume_host_load(&b->r, (spc_bytes){region.data, region.size}, 1, why);
-  spc_free_allocation(&region);
-  if (!ok) return false;
+  if (!ok) {
+    spc_free_allocation(&region);
+    return false;
+  }
   size_t file;
   const spc_vk_irradiance *volume = b->r.vk_volume;
   spc_vk_read_back_region(b->r.vk_volume, NULL, b->r.region, NULL, 0, 0, NULL, &file, NULL);
@@ -137,7 +159,8 @@ static bool time_fill(bench *b, fault *why) {
   b->r.frame.seconds = 1;
   b->r.frame.max_rays = UINT64_MAX;
   const double filling = cpu_milliseconds();
-  while (ok && spc_vk_irradiance_backlog(volume) > 0) ok = time_frame(b, why);
+  ok = fill_warm(b, (spc_bytes){region.data, region.size}, why);
+  spc_free_allocation(&region);
   b->r.frame = usual;
   print_passes(b, "filling", 1);
   if (b->on_cpu) printf("  filling: %.0f ms of CPU\n", cpu_milliseconds() - filling);

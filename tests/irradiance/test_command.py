@@ -30,6 +30,7 @@ class Volume(CommandTest):
         levels.write_json(self.here / "white.gltf", levels.gltf(levels.room(0, white, [white] * 5)))
         self.succeed("bake", "white.gltf", "--probes", "room.json", *QUICK, "-o", "bake")
         self.assertRegex(self.succeed("info", "bake")[0], r"volume +\d+ samples, 1 m apart")
+        self.assertRegex(self.succeed("info", "bake/irradiance.spci")[0], r"volume, filled\nvolume +\d+ samples, 1 m")
         picture = self.look("white.gltf", "bake", "--parallax", "shape")
         self.assertLess(abs(picture / 5 - 1).max(), 0.05)
         view = ["--eye", "0,1.5,1", "--target", "0,0,0", "--size", "8x8", "--parallax", "shape", "--colour-samples", 0]

@@ -3,7 +3,9 @@
 
 // Rays that run together visit up to this many nodes before those that have reached a leaf test its triangles. Fewer
 // runs that test for few rays at a time; more keeps rays waiting at their leaves.
+#ifndef SPC_NODES_BETWEEN_LEAVES
 #define SPC_NODES_BETWEEN_LEAVES 2
+#endif
 
 // Triangles grow by this share of their size. Less lets rays through shared edges; more shows as a fringe on huge ones.
 #define SPC_EDGE_OVERLAP 2e-5

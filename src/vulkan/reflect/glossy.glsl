@@ -1,4 +1,5 @@
 // Traces the rays of the glossy cells.
+#define RAYS_ARE_FILTERED
 #include "vulkan/reflect/rays.glsl"
 #include "vulkan/reflect/cells.glsl"
 #include "vulkan/reflect/list.glsl"

@@ -19,16 +19,20 @@ layout(local_size_x = REFLECT_SQUARE_SIDE * REFLECT_SQUARE_SIDE) in;
 shared uint listed_bits[LIST_TILES];
 shared uint first_entry;
 
-// Tiles go down before they go across, so that two tiles of a checkerboard make a square.
 ivec2 place_in_group() {
   uint tile = gl_LocalInvocationIndex / 32u, bit = gl_LocalInvocationIndex % 32u, down = REFLECT_SQUARE_SIDE / 4;
   return ivec2(tile / down * 8u + bit % 8u, tile % down * 4u + bit / 8u);
 }
 
-// The list starts at the bottom of the view, where furniture usually makes rays slow, so that quick ones come last.
-ivec2 place_in_view() {
-  return ivec2(gl_WorkGroupID.x, gl_NumWorkGroups.y - 1u - gl_WorkGroupID.y) * REFLECT_SQUARE_SIDE + place_in_group();
+// The same with each tile as one colour of a checkerboard of 8 by 8.
+ivec2 place_by_parity() {
+  uint tile = gl_LocalInvocationIndex / 32u, bit = gl_LocalInvocationIndex % 32u;
+  uvec2 corner = uvec2(tile / 2u % 2u, tile % 2u) * 8u;
+  return ivec2(corner + uvec2(bit % 4u * 2u + ((bit / 4u + tile / 4u) & 1u), bit / 4u));
 }
+
+// The list starts at the bottom of the view, where furniture usually makes rays slow, so that quick ones come last.
+ivec2 group_corner() { return ivec2(gl_WorkGroupID.x, gl_NumWorkGroups.y - 1u - gl_WorkGroupID.y) * REFLECT_SQUARE_SIDE; }
 
 // Every invocation calls this. Those that `want` a place in the list get its index.
 uint claim_entry(bool want, uint list) {

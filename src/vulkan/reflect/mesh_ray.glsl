@@ -1,5 +1,6 @@
 // The light along a ray through the proxy: from the probes that saw its hit, or else from the proxy's own colours.
 #include "vulkan/reflect/surface_ray.glsl"
+#include "vulkan/reflect/one_sample.glsl"
 
 // Most of the proxy lies within this share of its stated error. More lets a moulding take the colour of its wall.
 const float TYPICAL_ERROR_SHARE = 0.5;
@@ -47,6 +48,10 @@ ShadowRays plan_shadow_rays(vec3 position, vec3 normal, vec3 colour) {
                                     pack_colour(fit_half(colour * (strongest[1] + weaker * luminance(strongest[1]))))));
 }
 
+// Hits lie in creases far more often than pixels do, and one slow lookup holds up the rays beside it. So a hit is looked
+// up this many of the volume's cells towards free space. Less is slower; more takes light from farther off the surface.
+const float HIT_RETREAT = 0.2;
+
 vec3 slide_along(vec3 direction, vec3 normal) { return direction - min(dot(direction, normal), 0.0) * normal; }
 
 // The volume's lookup moves a hit off its surface and towards free space. A hit a cell or so from the surface that its
@@ -56,7 +61,12 @@ vec4 volume_light(vec3 position, vec3 normal, SpcProxyRay traced, float distance
   float near = clamp(2.0 - distance / finest_cell(), 0.0, 1.0);
   vec3 lift = mix(normal, slide_along(normal, traced.surface_normal), near);
   vec3 away = mix(-traced.direction, slide_along(traced.to_eye, normal), near);
-  return spc_irradiance_at(position + view.to_volume, normal, lift, away);
+  position += view.to_volume + away * (HIT_RETREAT * finest_cell());
+#ifdef RAYS_ARE_FILTERED
+  return irradiance_from_one_sample(position, normal, lift, away, traced.min_opacity);
+#else
+  return spc_irradiance_at(position, normal, lift, away);
+#endif
 }
 
 // Irradiance over pi from everything but the lights, times its coverage, which is in w.

@@ -40,7 +40,7 @@ float turn_along(ivec2 at, ivec2 axis, vec3 normal) {
 }
 
 void main() {
-  ivec2 cell = place_in_view(), at = place_in_group(), pixel = cell_pixel(cell);
+  ivec2 at = place_in_group(), cell = group_corner() + at, pixel = cell_pixel(cell);
   Pixel p = read_pixel(pixel);
   bool traced = is_cell(cell) && p.reflects && glossy_share(p) > 0.0;
   uvec4 surface = uvec4(0);

@@ -13,8 +13,8 @@ layout(binding = REFLECT_BINDING_SHARP_STORE, rgba16f) writeonly uniform image2D
 
 // Two pixels can stand for the one between them if its depth is within this many pixel widths of their mean, and its
 // stored normal is within the second value of theirs. More saves rays, and loses normal maps' finest detail.
-const float GAP_DEPTH_BEND = 0.5;
-const float GAP_NORMAL_BEND = 0.05;
+const float GAP_DEPTH_BEND = 1.0;
+const float GAP_NORMAL_BEND = 0.1;
 
 // They must have less than this share of their light from the cells, so that they most likely have rays of their own.
 const float GAP_GLOSSY_SHARE = 0.9;
@@ -43,7 +43,7 @@ void main() {
   float mirror_pixels = float(counts.sharp_cells) * float(view.spacing * view.spacing);
   float checkered = has(REFLECT_HAS_HITS) ? 0.0 : 2.0 - 2.0 * view.sharp_rays / max(mirror_pixels, 1.0);
   if (checkered > 0.0 && gl_GlobalInvocationID == uvec3(0)) counts.gap_groups.x = gl_NumWorkGroups.x;
-  ivec2 pixel = place_in_view();
+  ivec2 pixel = group_corner() + (checkered > 0.5 ? place_by_parity() : place_in_group());
   CellWeights found = CellWeights(vec4(0), 0.0);
   bvec2 between = bvec2(false);
   if (in_view(pixel)) {

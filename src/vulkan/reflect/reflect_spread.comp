@@ -12,6 +12,13 @@ const float MAX_COARSE_WEIGHT = 200.0;
 void main() {
   ivec2 first = 2 * ivec2(gl_GlobalInvocationID.xy);
   if (!is_cell(first)) return;
+  // All are read before any is written, so that the reads overlap.
+  uvec4 own_surfaces[4], own_lights[4];
+  for (int i = 1; i < 4; i++) {
+    uint index = cell_index(min(first + ivec2(i % 2, i / 2), cell_count() - 1));
+    own_surfaces[i] = cells[index];
+    own_lights[i] = cells[push.source + index];
+  }
   CellSurface surfaces[4];
   CellLight lights[4];
   for (int corner = 0; corner < 4; corner++) {
@@ -24,9 +31,9 @@ void main() {
   for (int i = 1; i < 4; i++) {
     ivec2 place = ivec2(i % 2, i / 2);
     uint index = cell_index(first + place);
-    CellSurface own = unpack_surface(is_cell(first + place) ? cells[index] : uvec4(0));
+    CellSurface own = unpack_surface(is_cell(first + place) ? own_surfaces[i] : uvec4(0));
     if (own.alpha == 0.0) continue;
-    CellLight light = unpack_light(cells[push.source + index]), coarse = CellLight(vec4(0), 1e-20, 0.0, 0.0);
+    CellLight light = unpack_light(own_lights[i]), coarse = CellLight(vec4(0), 1e-20, 0.0, 0.0);
     for (int corner = 0; corner < 4; corner++) {
       if ((corner & ~i) != 0) continue;
       ivec2 offset = (2 * ivec2(corner % 2, corner / 2) - place) * int(view.spacing);

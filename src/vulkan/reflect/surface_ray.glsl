@@ -1,4 +1,6 @@
 // A ray through the proxy from a surface that the host drew.
+// A GPU is quickest with the least code. A CPU tests a triangle in every round, whether or not a ray needs it.
+#define SPC_NODES_BETWEEN_LEAVES (CPU_DEVICE ? 3 : 1)
 #define SPC_PROXY_LAYOUT binding = REFLECT_BINDING_PROXY
 #include "specula/proxy.glsl"
 #define SPC_IRRADIANCE_LAYOUT binding = REFLECT_BINDING_VOLUME

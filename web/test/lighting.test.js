@@ -111,6 +111,24 @@ const CASES = {
     over(off, 0.5);
   },
 
+  async 'far from the bake, every tier shows the environment map'(inPage) {
+    const errors = await inPage(() => {
+      const sky = room.truth(0).map((_, i) => room.SKY[i % 3]);
+      lighting.root = new room.THREE.Object3D().translateX(100);
+      lighting.root.updateMatrixWorld();
+      const found = ['distance', 'shape', 'mesh'].flatMap((quality) =>
+        [0, null].map((roughness) => {
+          lighting.quality = quality;
+          room.setFinish(roughness);
+          return room.difference(room.draw(), sky);
+        }),
+      );
+      lighting.root = room.root;
+      return found;
+    });
+    under(Math.max(...errors), 0.03);
+  },
+
   async "the owner's hooks run, whether set before or after, and dispose gives them back"(inPage) {
     const result = await inPage(async () => {
       const { floor, THREE } = room;

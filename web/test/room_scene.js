@@ -6,8 +6,19 @@ import { cast, floorLight, PANELS, SKY, trianglesOf, VIEW } from './room.js';
 
 const [WIDTH, HEIGHT] = [128, 96];
 
+// The context offers only what phones do. three.js's PMREM and these tests' own target need the first.
+const EXTENSIONS = ['EXT_color_buffer_float', 'WEBGL_lose_context'];
+const { getExtension } = WebGL2RenderingContext.prototype;
+WebGL2RenderingContext.prototype.getExtension = function (name) {
+  return EXTENSIONS.includes(name) ? getExtension.call(this, name) : null;
+};
+
 const renderer = new THREE.WebGLRenderer();
-const target = new THREE.WebGLRenderTarget(WIDTH, HEIGHT, { type: THREE.FloatType });
+const target = new THREE.WebGLRenderTarget(WIDTH, HEIGHT, {
+  type: THREE.FloatType,
+  minFilter: THREE.NearestFilter,
+  magFilter: THREE.NearestFilter,
+});
 const camera = new THREE.PerspectiveCamera(VIEW.fov, WIDTH / HEIGHT, 0.05, 100);
 camera.position.fromArray(VIEW.eye);
 camera.lookAt(...VIEW.target);

@@ -7,6 +7,12 @@
 // A probe that sees a surface at under this cosine has texels too stretched to use.
 #define SPC_MIN_FACING 0.2
 
+// No more are asked once this many probes whose shapes hold a hit have been. Where two fail, the hit is mostly at an
+// edge, and the next probe's coarser texels would mix in what lies beyond it. A shape holds a hit that is within the
+// second share of its distance from the capture position.
+#define SPC_PROBES_ASKED 2
+#define SPC_SHAPE_MARGIN 0.1
+
 // One glossy ray is at most this many times as bright as the probe's blurred view around its hit. Less dims the
 // reflections of small lamps; more lets them sparkle.
 #define SPC_MAX_RAY_CONTRAST 12.0
@@ -48,7 +54,8 @@ vec4 spc_light_exact_hit(vec4 keys, vec3 position, vec3 normal, float error, flo
                          float roughness) {
   vec3 sum = vec3(0);
   float weights = 0.0, known = 0.0, best = 0.0;
-  while (keys.x > 0.0 && (known < 1.0 || keys.x > SPC_SHARED_DENSITY * best)) {
+  int asked = 0;
+  while (keys.x > 0.0 && asked < SPC_PROBES_ASKED && (known < 1.0 || keys.x > SPC_SHARED_DENSITY * best)) {
     SpcProbe probe = spc_probe(spc_key_record(keys.x));
     vec3 to_probe = probe.capture - position;
     float radius = length(to_probe);
@@ -70,6 +77,7 @@ vec4 spc_light_exact_hit(vec4 keys, vec3 position, vec3 normal, float error, flo
       sum += weight * SPC_FIELD(probe.record, intensity) * light;
       weights += weight;
     }
+    asked += spc_outside(probe.record, position) < SPC_SHAPE_MARGIN * radius ? 1 : 0;
     best = mix(keys.x, best, known);
     known = min(known + seen, 1.0);
     keys = vec4(keys.yzw, 0.0);

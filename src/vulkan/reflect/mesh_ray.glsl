@@ -10,9 +10,13 @@ const float TYPICAL_ERROR_SHARE = 0.5;
 const float GLOSSY_ERROR_SHARE = 0.1;
 const float MAX_GLOSSY_ERROR = 0.01;
 
-// Probes that know this share of a hit's light supply it all. Less sharpens the seam between their colour and the
-// proxy's; more shades more hits twice.
-const float WHOLLY_KNOWN = 0.5;
+// Probes that know this share of a hit's light supply it all. Less shades fewer hits twice, and lets in more of the
+// texels that straddle an edge, which only a blur can hide.
+#ifdef RAYS_ARE_FILTERED
+const float WHOLLY_KNOWN = 0.3;
+#else
+const float WHOLLY_KNOWN = 1.0;
+#endif
 
 // A shadow ray starts this share of its distance from the origin off the surface, which covers rounding.
 const float SHADOW_LIFT = 2e-5;

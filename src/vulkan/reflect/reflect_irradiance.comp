@@ -16,6 +16,9 @@ layout(binding = REFLECT_BINDING_IRRADIANCE, rgba16f) writeonly uniform image2D 
 const float MAX_NORMAL_ERROR = 0.12;
 const float MAX_MISMATCH = 2.0;
 
+// A cell past this has no weight. Much more would leave a weight too small for a float.
+const float MAX_SHARED_MISMATCH = 60.0;
+
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (!in_view(pixel)) return;
@@ -24,7 +27,7 @@ void main() {
   if (p.reflects) {
     CellSurface own = CellSurface(p.depth, p.unit, vec2(0), p.normal, p.alpha);
     vec3 share = vec3(0), normal = vec3(0);
-    float total = 0.0, least = USELESS_MISMATCH;
+    float total = 0.0, least = MAX_SHARED_MISMATCH;
     ivec4 around = cells_around(pixel);
     for (int corner = 0; corner < 4; corner++) {
       ivec2 cell = corner_of(around, corner);
@@ -34,7 +37,7 @@ void main() {
       float unlike = mismatch(own, other, other.slope, offset), weight = bilinear.x * bilinear.y * exp(-unlike);
       vec3 its_share = unpack_light(cells[push.source + cell_index(cell)]).light.rgb;
       vec4 its_light = texelFetch(volume_light, cell, 0);
-      if (unlike < USELESS_MISMATCH) {
+      if (unlike < MAX_SHARED_MISMATCH) {
         light += weight * its_light;
         share += weight * its_share;
         normal += weight * other.normal;

@@ -9,7 +9,7 @@ const float BAD_MISMATCH = 4.0;
 
 // One ray would speckle a wider lobe than this alpha, so such a pixel makes do with any cell up to the second mismatch.
 const float MAX_SINGLE_RAY_ALPHA = 0.04;
-const float USELESS_MISMATCH = 60.0;
+const float USELESS_MISMATCH = 200.0;
 
 // Every cell around a pixel has at least this bilinear weight, so that it can serve when the nearer ones do not match.
 const float MIN_BILINEAR_WEIGHT = 0.01;

@@ -7,7 +7,7 @@ mat4x3 plane_normals(uvec4 planes) {
   return (normals - SPC_SIGNED_BYTE_ZERO) / SPC_SIGNED_BYTE_SCALE;
 }
 
-// In metres from the sample. Where planes meet, a ray takes the foot of each by the chance of how squarely it leaves it.
+// In metres from the sample. Where planes meet, a ray chooses among their feet by how squarely it leaves each.
 vec3 ray_start(Sample s, vec3 direction, float random) {
   mat4x3 normals = plane_normals(volume_vectors[record_of(s.index)]);
   vec4 feet = uintBitsToFloat(work[WORK_FEET(push.capacity) + s.index]);

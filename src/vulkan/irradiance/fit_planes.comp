@@ -1,7 +1,7 @@
 #version 450
 // Gives a sample up to four planes that bound what it sees of the cells around it. Each ray's hit offers its triangle's
 // plane, and the one that best matches what all the rays found is taken, four times over. A wall is thus exact at any
-// angle and however thin, whichever way it is wound, and a chair's leg takes no plane.
+// angle and however thin, whichever way it is wound, and a chair's leg takes no plane. Then it finds their feet.
 #extension GL_GOOGLE_include_directive : require
 #include "vulkan/irradiance/work.glsl"
 #include "vulkan/irradiance/rays.glsl"
@@ -92,8 +92,8 @@ bool serves(Sample s, vec3 offset) {
   return corner == 0u || volume_words[corner] == 0u;
 }
 
-// Cells to a plane's foot, which stops short of anything in the way. It is negative if no surface there takes light from
-// the sample.
+// Cells to a plane's foot, which stops short of anything in the way. It is negative if no surface there takes light
+// from the sample.
 float find_foot(Sample s, vec4 plane) {
   vec3 offset = plane.xyz * plane.w;
   float cells = -1.0;

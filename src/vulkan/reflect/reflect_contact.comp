@@ -80,7 +80,8 @@ void main() {
   if (!is_cell(cell)) return;
   Pixel p = read_pixel(pixel);
   vec2 slope = depth_slope(pixel, p);
-  cells[cell_index(cell)] = p.reflects ? pack_surface(CellSurface(p.depth, p.unit, slope, p.normal, p.alpha)) : uvec4(0);
+  CellSurface surface = CellSurface(p.depth, p.unit, slope, p.normal, p.alpha);
+  cells[cell_index(cell)] = p.reflects ? pack_surface(surface) : uvec4(0);
   if (!p.reflects) return;
 
   vec3 surface_normal = geometric_normal(p, slope), start = ray_start(p);

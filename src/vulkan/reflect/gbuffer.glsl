@@ -44,9 +44,11 @@ struct Stored {
 
 Stored read_stored(ivec2 pixel) {
   ivec2 at = in_host_image(pixel);
-  float roughness = DIFFUSE ? 1.0 : dot(texelFetch(roughnesses, at, 0), view.roughness_channel) + view.roughness_bias;
-  return Stored(texelFetch(depths, at, 0).x - view.clear_depth,
-                texelFetch(normals, at, 0).xyz * view.normal_scale + view.normal_bias, max(roughness, 0.0));
+  float depth = texelFetch(depths, at, 0).x;
+  vec4 normal = texelFetch(normals, at, 0), material = normal;
+  if (!DIFFUSE && has(REFLECT_ROUGHNESS_APART)) material = texelFetch(roughnesses, at, 0);
+  float roughness = DIFFUSE ? 1.0 : dot(material, view.roughness_channel) + view.roughness_bias;
+  return Stored(depth - view.clear_depth, normal.xyz * view.normal_scale + view.normal_bias, max(roughness, 0.0));
 }
 
 vec3 to_normal(vec3 stored) {

@@ -40,6 +40,7 @@
 #define REFLECT_HAS_HITS 4u
 #define REFLECT_HAS_HIT_NORMALS 8u
 #define REFLECT_HAS_HISTORY 16u
+#define REFLECT_ROUGHNESS_APART 32u  // from the normals' image
 
 // Invocations in a workgroup that traces rays.
 #define REFLECT_GROUP_SIZE 128

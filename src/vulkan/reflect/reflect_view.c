@@ -140,6 +140,7 @@ static void describe_encodings(const spc_vk_reflect_desc *desc, reflect_view *vi
   }
   view->flags = (normals >= SPC_NORMAL_OCTAHEDRAL ? REFLECT_OCTAHEDRAL : 0) |
                 (desc->roughness_encoding == SPC_ROUGHNESS_ALPHA ? REFLECT_SQUARED_ROUGHNESS : 0) |
+                (desc->roughness && desc->roughness != desc->normals ? REFLECT_ROUGHNESS_APART : 0) |
                 (desc->hits ? REFLECT_HAS_HITS : 0) | (desc->hit_normals ? REFLECT_HAS_HIT_NORMALS : 0);
 }
 

@@ -165,6 +165,7 @@ static bool measure_lag(bench *b, fault *why) {
 static bool run(bench *b, fault *why) {
   const VkPhysicalDeviceProperties *device = &b->opened.device->properties;
   b->probes = lighting_probes(b->opened.lighting);
+  spc_vk_refill_irradiance(b->probes->volume);  // so that the samples have their kept hits
   b->view.samples = 1;
   b->frame = spc_default_frame_desc();
   b->frame.max_faces = 6;

@@ -91,6 +91,7 @@ void check_between(double value, double low, double high, const char *text, cons
 
 // Each file of tests is a cmocka group, and returns how many failed.
 int run_mirror_tests(void);
+int run_checkerboard_tests(void);
 int run_gloss_tests(void);
 int run_hit_tests(void);
 int run_host_input_tests(void);

@@ -35,13 +35,14 @@ const float HALF_MAX = 65504.0;
 
 // A texel of the sharp image is the light of its pixel's own ray, or else the weights of its cells, which are all 0
 // where nothing reflects. Its last value is then so far below 0 that any filtered read which touches it is too.
-const float WEIGHTS_MARK = -1024.0;
+// The weights are stored negated, so that a read which touches them too lightly for that adds no light.
+const float WEIGHTS_MARK = -16384.0;
 
 // Or it is a gap between rays, until that is filled. It then says whether it has rays across and down, and its marks.
-const float GAP_MARK = -4096.0;
+const float GAP_MARK = -49152.0;
 
-vec4 pack_weights(vec4 weights) { return vec4(weights.xyz, WEIGHTS_MARK * (1.0 + weights.w)); }
-vec4 unpack_weights(vec4 texel) { return vec4(texel.xyz, texel.w / WEIGHTS_MARK - 1.0); }
+vec4 pack_weights(vec4 weights) { return vec4(-weights.xyz, WEIGHTS_MARK * (1.0 + weights.w)); }
+vec4 unpack_weights(vec4 texel) { return vec4(-texel.xyz, texel.w / WEIGHTS_MARK - 1.0); }
 
 bool has(uint flag) { return (view.flags & flag) != 0u; }
 ivec2 view_size() { return ivec2(view.width, view.height); }
@@ -76,6 +77,11 @@ float with_mark(float channel, bool mark) {
   uint bits = packHalf2x16(vec2(channel, 0.0));
   return unpackHalf2x16(mark ? max(bits, LEAST_NORMAL_HALF) | 1u : bits & ~1u).x;
 }
+
+// So red or blue under this may be only a mark, which would tint a dark room. It is held to the green, which has none.
+const float MARKED_BLACK = 6.2e-5;
+
+vec3 without_marks(vec3 light) { return mix(light, min(light, light.g), lessThan(light, vec3(MARKED_BLACK))); }
 
 vec4 pack_ray_light(vec4 light, uint marks) {
   return vec4(with_mark(light.r, (marks & RAY_IS_DITHERED) != 0u), light.g,

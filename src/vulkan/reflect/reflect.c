@@ -54,7 +54,8 @@ static VkDescriptorSet write_set(spc_vk_reflections *reflections, const spc_vk_r
 static void advance_history(const spc_vk_reflections *reflections, const spc_vk_reflect_desc *desc,
                             spci_reflect_target *target, reflect_view *view) {
   const VkRect2D area = {{(int32_t)view->left, (int32_t)view->top}, {view->width, view->height}};
-  if (desc->motion && memcmp(&area, &target->area, sizeof area) == 0) {
+  // A filtered read cannot stay within a view that is one pixel across.
+  if (desc->motion && view->width > 1 && view->height > 1 && memcmp(&area, &target->area, sizeof area) == 0) {
     view->flags |= REFLECT_HAS_HISTORY;
     view->history_gain = desc->exposure / target->exposure;
   }

@@ -71,7 +71,7 @@ vec4 smooth_edge(ivec2 pixel, vec4 light) {
                          sharp_at(centre - along / 3.0));
   bool sound = abs(bend) < EDGE_PLANE_TOLERANCE * p.unit && blurred.a >= 0.0 && abs(blurred.a - light.a) <= 1.0;
   // A read may have touched a texel of weights too lightly to show, which must not lower the coverage.
-  blurred.a = max(blurred.a, min(min(min(a.a, b.a), min(c.a, d.a)), light.a));
+  blurred = max(blurred, vec4(0, 0, 0, min(min(min(a.a, b.a), min(c.a, d.a)), light.a)));
   return sound ? mix(light, blurred, EDGE_SMOOTHING) : light;
 }
 
@@ -100,6 +100,7 @@ void main() {
     found.own_share = 1.0;
     if ((ray_marks(light) & RAY_IS_MIXED) != 0u) found = weigh_cells(pixel, read_pixel(pixel));
     light = smooth_edge(pixel, light);
+    light.rgb = without_marks(light.rgb);
   }
   CellLight glossy = CellLight(vec4(0), 0.0, 0.0, 0.0);
   if (found.own_share < 1.0 && found.weights != vec4(0)) glossy = mix_cells(pixel, found.weights);

@@ -44,6 +44,43 @@ static void any_size_and_place_leaves_no_gap(void **state) {
   }
 }
 
+// Patches of normals that face the eye, graze it, or point away from it or into the surface, as normal maps' can.
+static void strain_normals(pixel *p) {
+  const vec grazing = vec_unit(vec_along((vec){0.6, 0, 0.8}, p->to_eye, -vec_dot((vec){0.6, 0, 0.8}, p->to_eye)));
+  const vec normals[] = {p->to_eye,  grazing,  vec_minus((vec){0}, p->to_eye), vec_minus((vec){0}, p->normal),
+                         {0, 0, -1}, p->normal};
+  p->normal = normals[p->x / 5 % 6];
+  p->roughness = (double[]){0, 0.07, 0.15, 0.5, 1}[p->y / 5 % 5];
+}
+
+static void any_normal_reflects_the_room(void **state) {
+  (void)state;
+  add_room(PAINT_PLAIN, (vec){0.5, 0.5, 0.5});
+  add_world_to_proxy();
+  for (uint32_t scale = 1; scale <= 2; scale++) {
+    const VkViewport port = {0, 0, (float)(scale * WIDTH), (float)(scale * HEIGHT), 0, 1};
+    view *v = run_view(0, port, strain_normals, scale == 2);
+    double error = 0;
+    EACH_PIXEL(p, v) error = worse(error, vec_distance(p->light, (vec){0.5, 0.5, 0.5}) + fabs(p->coverage - 1));
+    assert_under(error, 0.005);
+  }
+}
+
+static void draw_rough_lines(pixel *p) { p->roughness = p->x % 8 == 3 || p->y % 8 == 5 ? 0.5 : 0; }
+
+// Such a line, like the grout between tiles, falls between the cells, and so its pixels have rays of their own.
+static void a_thin_rough_line_does_not_take_the_mirrors_light(void **state) {
+  (void)state;
+  set_gloss_scene();
+  const VkViewport port = {0, 0, IMAGE_WIDTH, IMAGE_HEIGHT, 0, 1};
+  const view *v = run_view(0, port, draw_rough_lines, true), *every = run_view(1, port, draw_rough_lines, false);
+  double error = 0, light = 0;
+  for (const pixel *p = v->pixels, *q = every->pixels; p < v->end; p++, q++) {
+    if (p->roughness > 0) error += fabs(p->light.x - q->light.x), light += q->light.x;
+  }
+  assert_under(error / light, 0.005);
+}
+
 // Rays that pass a fence, or that are mixed with gloss, carry marks in the lowest bits of their light.
 static void a_black_room_stays_black(void **state) {
   (void)state;
@@ -59,8 +96,8 @@ static void a_black_room_stays_black(void **state) {
 }
 
 int run_checkerboard_tests(void) {
-  const struct CMUnitTest checkerboard[] = {SCENE_TEST(any_size_and_place_leaves_no_gap),
-
-                                            SCENE_TEST(a_black_room_stays_black)};
+  const struct CMUnitTest checkerboard[] = {
+      SCENE_TEST(any_size_and_place_leaves_no_gap), SCENE_TEST(a_thin_rough_line_does_not_take_the_mirrors_light),
+      SCENE_TEST(any_normal_reflects_the_room), SCENE_TEST(a_black_room_stays_black)};
   return cmocka_run_group_tests(checkerboard, NULL, NULL);
 }

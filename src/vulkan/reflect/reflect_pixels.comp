@@ -28,10 +28,10 @@ bool on_checkerboard(ivec2 pixel, float share_of_view) {
 
 bool between_rays(ivec2 pixel, Pixel p, ivec2 axis) {
   if (!in_view(pixel - axis) || !in_view(pixel + axis)) return false;
-  Stored before = read_stored(pixel - axis), after = read_stored(pixel + axis);
-  vec3 turn = 0.5 * (before.normal + after.normal) - read_stored(pixel).normal;
+  Stored own = read_stored(pixel), before = read_stored(pixel - axis), after = read_stored(pixel + axis);
+  vec3 turn = 0.5 * (before.normal + after.normal) - own.normal;
   turn.z = has(REFLECT_OCTAHEDRAL) ? 0.0 : turn.z;
-  float roughness = to_roughness(max(before.roughness, after.roughness));
+  float roughness = to_roughness(max(own.roughness, max(before.roughness, after.roughness)));
   p.alpha = roughness * roughness;
   return roughness <= view.max_roughness && glossy_share(p) < GAP_GLOSSY_SHARE &&
          min(abs(before.depth), abs(after.depth)) > view.clear_tolerance &&

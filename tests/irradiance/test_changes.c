@@ -228,6 +228,34 @@ static void probes_are_relit_with_no_face_drawn(void **state) {
   expect_floor(f, probe, 0.5 * 3 / M_PI, 1.5);
 }
 
+// A dynamic roof hides the ground under the probe from the brighter of two suns.
+static void relit_probes_have_the_shadows_of_what_stands_still(void **state) {
+  const solid boxes[] = {{{-20, 0, -20}, {20, 0, 20}, .albedo = 0.5F},
+                         {{2.7F, 4, -0.3F}, {3.3F, 4, 0.3F}, .albedo = 0, .dynamic = true}};
+  fixture *f = fixture_build(state, boxes, COUNT(boxes), IN_PLACE);
+  const spc_probe_id probe = add_relit_probe(f, 0, 0);
+  const spc_light suns[] = {{SPC_LIGHT_DIRECTIONAL, {10, 10, 10}, .direction = {0.6F, -0.8F, 0}},
+                            {SPC_LIGHT_DIRECTIONAL, {50, 50, 50}, .direction = {-0.6F, -0.8F, 0}}};
+  assert_int_equal(spc_set_lights(f->r.proxy, suns, COUNT(suns), NULL), SPC_OK);
+  f->r.layout.spacing = 4;
+  f->r.filling.rays = 128;
+  f->r.lighting.sky_colour[1] = 0;
+  fixture_fill(f);
+  expect_floor(f, probe, 0.5 * 8 / M_PI, 1.5);
+
+  f->r.frame.seconds = 1;
+  f->r.frame.max_faces = 6;
+  f->r.frame.max_update_steps = SPC_UPDATE_STEPS;
+  for (int moves = 1; moves >= 0; moves--) {
+    for (int frame = -3; frame <= 0; frame++) {
+      const spc_transform place = pose_transform((pose){0, 1, {0.01 * frame * moves, 0, 0}});
+      assert_int_equal(spc_move_instance(f->r.proxy, f->last_box, &place, NULL), SPC_OK);
+      EXPECT(volume_host_frame, &f->r);
+    }
+    expect_floor(f, probe, 0.5 * (moves ? 48 : 8) / M_PI, 1.5);
+  }
+}
+
 static bool have_same_bounds(const spc_baked *a, const spc_baked *b) {
   const spc_cube *first = &a->parts[SPC_PART_BOUNDS], *second = &b->parts[SPC_PART_BOUNDS];
   bool same = true;
@@ -357,6 +385,7 @@ int main(void) {
                                      cmocka_unit_test(a_sudden_change_fades_in_within_the_budget),
                                      cmocka_unit_test(a_bake_repeats_and_streams_by_region),
                                      cmocka_unit_test(probes_are_relit_with_no_face_drawn),
+                                     cmocka_unit_test(relit_probes_have_the_shadows_of_what_stands_still),
                                      cmocka_unit_test(relit_bounds_follow_the_static_geometry),
                                      cmocka_unit_test(a_file_of_version_1_gives_its_light),
                                      cmocka_unit_test(ten_thousand_random_frames_leave_no_trace),

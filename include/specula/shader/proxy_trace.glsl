@@ -34,6 +34,7 @@ struct SpcProxyRay {
   float min_opacity;  ///< a masked triangle stops the ray where its opacity is above this; vary it to dither
   bool any_hit;       ///< a shadow ray: it stops at any hit, and passes through shadowless meshes
   bool static_only;   ///< pass through dynamic instances
+  bool still_only;    ///< pass through those of them that moved or changed their pose in this frame
   /// For a ray from a surface that the host drew: its geometric normal, and the direction that it is seen from.
   /// The ray then ignores that surface's own proxy. Both are 0 for other rays.
   vec3 surface_normal;
@@ -49,7 +50,7 @@ struct SpcProxyHit {
 };
 
 SpcProxyRay spc_proxy_ray(vec3 origin, vec3 direction, float max_distance) {
-  return SpcProxyRay(origin, direction, max_distance, 0xffffffffu, 0.5, false, false, vec3(0.0), vec3(0.0));
+  return SpcProxyRay(origin, direction, max_distance, 0xffffffffu, 0.5, false, false, false, vec3(0.0), vec3(0.0));
 }
 
 bool spc_found(SpcProxyHit hit) { return hit.triangle != 0u; }
@@ -147,6 +148,7 @@ void spc_trace_instance(SpcProxyRay ray, uint instance, uint top, inout SpcProxy
   spc_node_stack[++top] = SPC_NO_NODE;
   uint passed = (ray.static_only ? SPC_INSTANCE_DYNAMIC : 0u) | (ray.any_hit ? SPC_INSTANCE_SHADOWLESS : 0u);
   uint node = passed != 0u && (SPC_PROXY_VECTOR(instance + 5u).x & passed) != 0u ? SPC_NO_NODE : 0u;
+  if (ray.still_only && SPC_PROXY_VECTOR(instance + 5u).w != 0u) node = SPC_NO_NODE;
   while (node != SPC_NO_NODE) {
     for (int step = 0; step < SPC_NODES_BETWEEN_LEAVES && node < SPC_BVH_LEAF; step++) {
       uint at = nodes + SPC_MESH_NODE_VECTORS * node;

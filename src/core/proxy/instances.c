@@ -88,7 +88,7 @@ spc_result spc_add_instance(spc_proxy *proxy, const spc_instance_desc *desc, spc
                                .layers = ours.layers,
                                .dynamic = ours.dynamic,
                                .hidden = ours.hidden,
-                               .moved = true,
+                               .outdated = true,
                                .transform = ours.transform};
   mesh->instance_count++;
   proxy->changed.membership = true;
@@ -97,10 +97,21 @@ spc_result spc_add_instance(spc_proxy *proxy, const spc_instance_desc *desc, spc
   return SPC_OK;
 }
 
+static bool same_transform(const spc_transform *a, const spc_transform *b) {
+  for (int k = 0; k < 3; k++) {
+    if (a->position[k] != b->position[k]) return false;
+  }
+  for (int k = 0; k < 9; k++) {
+    if (a->axes[k / 3][k % 3] != b->axes[k / 3][k % 3]) return false;
+  }
+  return true;
+}
+
 spc_result spc_move_instance(spc_proxy *proxy, spc_instance_id id, const spc_transform *transform, spc_error *error) {
   spci_instance_slot *slot = NULL;
   SPCI_TRY(find_instance(proxy, id, &slot, error));
   SPCI_TRY(spci_check_transform(transform, error));
+  if (same_transform(&slot->transform, transform)) return SPC_OK;
   slot->transform = *transform;
   slot->moved = true;
   note_change(proxy, slot);
@@ -128,7 +139,7 @@ spc_result spc_remove_instance(spc_proxy *proxy, spc_instance_id id, spc_error *
   return SPC_OK;
 }
 
-void spci_place_instance(spc_proxy *proxy, uint32_t index) {
+bool spci_place_instance(spc_proxy *proxy, uint32_t index) {
   spci_instance_slot *slot = &proxy->instances[index];
   const spci_mesh_slot *mesh = &proxy->meshes[slot->mesh];
   spci_instance_record *record = (spci_instance_record *)(proxy->bytes + proxy->instances_offset) + index;
@@ -153,5 +164,7 @@ void spci_place_instance(spc_proxy *proxy, uint32_t index) {
   record->mesh = mesh->record;
   record->mesh.maps |= slot->dynamic ? SPC_INSTANCE_DYNAMIC : 0;
   record->mesh.maps |= mesh->header.flags & SPCI_MESH_SHADOWLESS ? SPC_INSTANCE_SHADOWLESS : 0;
+  record->mesh.moving = slot->outdated = slot->dynamic && slot->moved;
   slot->moved = false;
+  return slot->outdated;
 }

@@ -15,7 +15,7 @@ typedef struct spci_mesh_record {
   uint32_t maps;       ///< the index of a word, with the instance's flags
   float error;         ///< in the mesh's units
   float emission_scale;
-  uint32_t reserved;
+  uint32_t moving;  ///< 1 if the instance is dynamic, and has moved or changed its pose since the last update
 } spci_mesh_record;
 
 /// A slot is in use while its generation is odd.
@@ -73,7 +73,8 @@ typedef struct spci_instance_slot {
   uint32_t mesh;
   uint32_t layers;
   bool dynamic, hidden;
-  bool moved;  ///< its record and box are out of date
+  bool outdated;  ///< its record and box are
+  bool moved;     ///< since the last update
   spc_transform transform;
   spci_box box;  ///< from the table's origin
 } spci_instance_slot;
@@ -109,6 +110,7 @@ struct spc_proxy {
   struct {
     bool meshes, membership, transforms, lights;
   } changed;
+  bool has_moving;  ///< the table marks an instance as moving, which the next update must undo if it has stopped
 
   /// These count changes, for whoever keeps something that was worked out from the proxy.
   struct {
@@ -142,8 +144,8 @@ void spci_set_mesh_bounds(spc_proxy *proxy, spci_mesh_slot *mesh, const spci_box
 
 spc_result spci_check_transform(const spc_transform *transform, spc_error *error);
 
-/// Brings a moved instance's record and box up to date.
-void spci_place_instance(spc_proxy *proxy, uint32_t index);
+/// Brings an instance's record and box up to date. Returns whether the record marks it as moving.
+bool spci_place_instance(spc_proxy *proxy, uint32_t index);
 
 // instance_tree.c
 

@@ -16,17 +16,19 @@ static bool follow_eye(spc_proxy *proxy, const double eye[3]) {
   return far;
 }
 
-// Places the visible instances that have moved, and returns the span of their records.
+// Places the visible instances that are out of date, and returns the span of their records.
 static spci_span place_instances(spc_proxy *proxy, bool all, uint32_t *visible) {
   uint32_t first = 0, end = 0;
   *visible = 0;
+  proxy->has_moving = false;
   for (uint32_t i = 0; i < proxy->instance_slots; i++) {
     spci_instance_slot *slot = &proxy->instances[i];
-    slot->moved |= all || (proxy->changed.meshes && proxy->meshes[slot->mesh].bounds_changed);
+    slot->moved |= proxy->changed.meshes && proxy->meshes[slot->mesh].bounds_changed;
+    slot->outdated |= all || slot->moved;
     if (!spci_is_visible(slot)) continue;
     ++*visible;
-    if (!slot->moved) continue;
-    spci_place_instance(proxy, i);
+    if (!slot->outdated) continue;
+    proxy->has_moving |= spci_place_instance(proxy, i);
     first = end ? first : i;
     end = i + 1;
   }
@@ -36,7 +38,7 @@ static spci_span place_instances(spc_proxy *proxy, bool all, uint32_t *visible) 
 
 uint32_t spci_write_proxy_table(spc_proxy *proxy, const double eye[3], spci_span spans[SPCI_TABLE_SPANS]) {
   const bool origin_moved = follow_eye(proxy, eye);
-  const bool instances = origin_moved || proxy->changed.membership || proxy->changed.transforms;
+  const bool instances = origin_moved || proxy->changed.membership || proxy->changed.transforms || proxy->has_moving;
   const bool lights = origin_moved || proxy->changed.lights;
   uint32_t *header = (uint32_t *)proxy->bytes;
   uint32_t count = 0;
@@ -65,7 +67,7 @@ spc_result spc_get_proxy_bytes(spc_proxy *proxy, const double origin[3], spc_byt
   SPCI_REQUIRE(origin && isfinite(origin[0] + origin[1] + origin[2]), "the origin is null or not finite");
   SPCI_REQUIRE(!proxy->has_backend, "the proxy has an spc_vk_proxy, which keeps its bytes");
   memcpy(proxy->origin, origin, sizeof proxy->origin);
-  for (uint32_t i = 0; i < proxy->instance_slots; i++) proxy->instances[i].moved = true;
+  for (uint32_t i = 0; i < proxy->instance_slots; i++) proxy->instances[i].outdated = true;
   proxy->changed.membership = proxy->changed.lights = true;
   spci_span spans[SPCI_TABLE_SPANS];
   spci_write_proxy_table(proxy, origin, spans);

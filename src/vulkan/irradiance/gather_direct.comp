@@ -69,7 +69,7 @@ vec3 radiance_along(SpcProxyRay ray, uint seed) {
   for (uint kind = s.colour != vec3(0) && spc_light_count() != 0u ? 0u : 2u; kind < 2u; kind++) {
     vec3 unshadowed;
     SpcLightSample light = choose_light(kind == 0u, s, unit_float(hash(seed)), unshadowed);
-    radiance += s.colour * unless_shadowed(light, s, unit_float(hash(~seed)));
+    radiance += s.colour * unless_shadowed(light, s, unit_float(hash(~seed)), false);
   }
   return limited(radiance, MAX_RADIANCE);
 }

@@ -43,12 +43,13 @@ SpcLightSample choose_light(bool directional, HitSurface s, float random, out ve
 }
 
 // The light's irradiance over pi, or 0 in its shadow.
-vec3 unless_shadowed(SpcLightSample light, HitSurface s, float min_opacity) {
+vec3 unless_shadowed(SpcLightSample light, HitSurface s, float min_opacity, bool still_only) {
   vec3 irradiance = vec3(0);
   // A loop that runs at most once, because some drivers run both sides of a branch.
   for (bool lit = light.irradiance != vec3(0); lit; lit = false) {
     SpcProxyRay shadow = sample_ray(s.position, light.direction, light.distance, min_opacity);
     shadow.any_hit = true;
+    shadow.still_only = still_only;
     irradiance = spc_found(spc_trace_proxy(shadow)) ? vec3(0) : light.irradiance;
   }
   return irradiance;

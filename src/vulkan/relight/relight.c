@@ -101,7 +101,7 @@ static void record_face(const spc_vk_irradiance *volume, VkCommandBuffer command
                        .gain = 1 / to.scale,
                        .layer = 6 * to.cube + face->index,
                        .layers = face->capture_mask,
-                       .static_only = true};
+                       .static_only = lighting->static_only};
   spci_store_floats(push.position, spci_sub(spci_vec_of(face->position), spci_vec_of(volume->origin)));
   memcpy(push.sky_colour, lighting->sky_colour, sizeof push.sky_colour);
   const uint32_t distance = volume->desc.probes->pools[to.pool]->info.parts[SPC_PART_DISTANCE].face_size;

@@ -58,7 +58,8 @@ vec3 direct_light(HitSurface s, float random, out LampRay lamp, out vec3 all_lam
   for (uint i = 0u; i < RELIGHT_SHADOW_RAYS(lights); i++) {
     SpcLightSample light = spc_sample_light(i, s.position, s.normal);
     if (chooses) light = choose_light(i == 0u, s, random, all_lamps);
-    vec3 irradiance = unless_shadowed(light, s, 0.5);
+    // A shut door casts its shadow. What moves casts none, since it would be elsewhere before the cube had faded in.
+    vec3 irradiance = unless_shadowed(light, s, 0.5, true);
     if (chooses && i == 1u) lamp = LampRay(s.position, s.normal, irradiance, light.irradiance);
     else sum += irradiance;
   }
@@ -91,6 +92,7 @@ void main() {
   bool inside = texel.x < size && texel.y < size;
   vec3 direction = normalize(cube_direction(push.layer % 6u, cube_texel_uv(vec2(texel.xy) + 0.5, float(size))));
   SpcProxyRay ray = sample_ray(push.position, direction, SPC_NO_LIMIT, 0.5);
+  ray.static_only = true;
   SpcProxyHit hit = spc_trace_proxy(ray);
   float code = spc_found(hit) ? min(round(65535.0 * hit.distance / push.range), float(SPC_DISTANCE_FAR))
                               : float(SPC_DISTANCE_SKY);

@@ -92,6 +92,23 @@ static void there_is_no_jump_from_mirror_to_gloss(void **state) {
   }
 }
 
+// Through this lens a cell spans the angle that it does at 1920x1080, so from a roughness of 0.71, sixteen cells of a
+// flat surface share a ray. The size leaves part of a block at each edge.
+static void large_blocks_keep_the_lobe(void **state) {
+  (void)state;
+  set_gloss_scene();
+  const double roughnesses[] = {0.7, 0.72, 1};
+  for (size_t i = 0; i < sizeof roughnesses / sizeof *roughnesses; i++) {
+    view *v = new_view(0);
+    v->roughness = roughnesses[i];
+    v->lens = (host_lens){.tangents = {0.096, 0.06}, .reversed = true};
+    resize(v, 2 * WIDTH - 3, 2 * HEIGHT - 5);
+    draw(v);
+    run_pass(v);
+    assert_under(floor_error(v, v->roughness), 0.045);
+  }
+}
+
 static void every_roughness_encoding_gives_the_same_picture(void **state) {
   (void)state;
   set_gloss_scene();
@@ -233,6 +250,7 @@ int run_gloss_tests(void) {
                                      SCENE_TEST(several_rays_in_a_cell_give_the_same_lobe),
                                      SCENE_TEST(gloss_holds_under_other_cameras_and_with_no_proxy),
                                      SCENE_TEST(there_is_no_jump_from_mirror_to_gloss),
+                                     SCENE_TEST(large_blocks_keep_the_lobe),
                                      SCENE_TEST(every_roughness_encoding_gives_the_same_picture),
                                      SCENE_TEST(nothing_bleeds_across_a_depth_edge),
                                      SCENE_TEST(nothing_bleeds_across_a_normal_edge),

@@ -32,7 +32,9 @@ ivec2 place_by_parity() {
 }
 
 // The list starts at the bottom of the view, where furniture usually makes rays slow, so that quick ones come last.
-ivec2 group_corner() { return ivec2(gl_WorkGroupID.x, gl_NumWorkGroups.y - 1u - gl_WorkGroupID.y) * REFLECT_SQUARE_SIDE; }
+ivec2 group_corner() {
+  return ivec2(gl_WorkGroupID.x, gl_NumWorkGroups.y - 1u - gl_WorkGroupID.y) * REFLECT_SQUARE_SIDE;
+}
 
 // Every invocation calls this. Those that `want` a place in the list get its index.
 uint claim_entry(bool want, uint list) {

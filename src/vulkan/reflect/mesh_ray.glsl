@@ -52,8 +52,8 @@ ShadowRays plan_shadow_rays(vec3 position, vec3 normal, vec3 colour) {
                                     pack_colour(fit_half(colour * (strongest[1] + weaker * luminance(strongest[1]))))));
 }
 
-// Hits lie in creases far more often than pixels do, and one slow lookup holds up the rays beside it. So a hit is looked
-// up this many of the volume's cells towards free space. Less is slower; more takes light from farther off the surface.
+// Hits lie in creases far more often than pixels do, and one slow lookup holds up the rays beside it. So a hit is
+// looked up this many of the volume's cells towards free space. Less is slower; more takes light from off the surface.
 const float HIT_RETREAT = 0.2;
 
 vec3 slide_along(vec3 direction, vec3 normal) { return direction - min(dot(direction, normal), 0.0) * normal; }

@@ -28,7 +28,9 @@ float contrast(vec4 a, vec4 b) {
 }
 
 // One ray counts twice if the other texel holds none.
-vec4 sum_of_rays(vec4 ends[2]) { return (ends[0].a >= 0.0 ? ends[0] : ends[1]) + (ends[1].a >= 0.0 ? ends[1] : ends[0]); }
+vec4 sum_of_rays(vec4 ends[2]) {
+  return (ends[0].a >= 0.0 ? ends[0] : ends[1]) + (ends[1].a >= 0.0 ? ends[1] : ends[0]);
+}
 
 // `flanks` are the pixel's neighbours on the other axis.
 float change_along(ivec2 pixel, ivec2 axis, vec4 ends[2], vec4 flanks[2]) {
@@ -56,7 +58,8 @@ void main() {
     weights /= change * change;
   }
   weights *= 0.5 / max(weights.x + weights.y, 1e-20);
-  uint marks = (ray_marks(across[0]) | ray_marks(across[1]) | ray_marks(down[0]) | ray_marks(down[1])) & RAY_IS_DITHERED;
+  uint marks =
+      (ray_marks(across[0]) | ray_marks(across[1]) | ray_marks(down[0]) | ray_marks(down[1])) & RAY_IS_DITHERED;
   vec4 light = min(weights.x * sums[0] + weights.y * sums[1], HALF_MAX);
   imageStore(filled, pixel, pack_ray_light(light, marks | uint(gap.z)));
   if (DISTANCES) {

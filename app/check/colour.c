@@ -1,5 +1,4 @@
-// The truth for a pixel is a picture of the scene, drawn from the surface there along its mirror ray. A mirror
-// should show the middle of that picture, and a glossy surface its convolution with the GGX lobe.
+// Compares pixels, drawn as mirrors and as gloss, with the scene as it is drawn from their surfaces.
 #include "check/colour.h"
 
 #include <math.h>
@@ -9,10 +8,8 @@
 
 #include "base/progress.h"
 #include "check/mesh_tier.h"
+#include "check/surroundings.h"
 #include "scene/append.h"
-
-// The picture spans 90 degrees, which holds 98% of the glossy lobe. Its side is odd, so one pixel is the mirror ray's.
-enum { SIDE = 49, MIDDLE = SIDE / 2, LOBE_STEPS = 32 };
 
 // A view's own pixels are so large that the pass would blur across whole objects. What is shown is read from
 // a close-up instead, with pixels as small as a player's.
@@ -21,89 +18,14 @@ enum { CLOSE_UP_SIDE = 17, PLAYER_ROWS = 720 };
 #define COLOUR_TOLERANCE 0.15  // of the true brightness
 #define DARKEST_SHARE 0.25     // of the picture's mean; an error in anything darker is measured against this
 
-typedef struct true_picture {
-  scene_camera camera;
-  double right[3];
-  float rgb[SIDE * SIDE * 3];
-} true_picture;
-
-/// The colours that count as exact: all between `low` and `high`.
-typedef struct colour_range {
-  double low[3], high[3];
-} colour_range;
-
-static bool draw_truth(const check *c, const mirror_ray *ray, true_picture *picture, fault *why) {
-  const float *mirror = ray->from.mirror;
+static bool draw_truth(const check *c, const double from[3], true_picture *picture, fault *why) {
   render_view view = render_default_view();
-  view.camera = scene_look_at((double[]){0, 0, 0}, (double[]){mirror[0], mirror[1], mirror[2]}, M_PI / 2);
-  for (int k = 0; k < 3; k++) view.camera.position[k] = ray->from.hit.lifted[k];
-  view.width = view.height = SIDE;
+  view.camera = picture->camera;
+  memcpy(view.camera.position, from, sizeof view.camera.position);
+  view.width = view.height = TRUE_PICTURE_SIDE;
   view.samples = 1;
   view.parallax = MIN(c->mode, SPC_PARALLAX_SHAPE);  // as in a capture: only reflections of reflections use it
-  picture->camera = view.camera;
-  dvec_cross(view.camera.forward, view.camera.up, picture->right);
   return render_to_host(c->subject->renderer, lighting_probes(c->subject->lighting), &view, picture->rgb, why);
-}
-
-static const float *pixel_at(const true_picture *picture, int row, int column) {
-  return &picture->rgb[3 * (MIN(row, SIDE - 1) * SIDE + MIN(column, SIDE - 1))];
-}
-
-/// Null outside the picture.
-static const float *colour_towards(const true_picture *picture, const double direction[3]) {
-  const double depth = dvec_dot(direction, picture->camera.forward);
-  const double x = dvec_dot(direction, picture->right) / depth, y = dvec_dot(direction, picture->camera.up) / depth;
-  if (!(depth > 0 && fabs(x) < 1 && fabs(y) < 1)) return NULL;
-  return pixel_at(picture, (int)((1 - y) / 2 * SIDE), (int)((1 + x) / 2 * SIDE));
-}
-
-/// The middle pixel and its neighbours, which are about as far from it as the usual tolerance at 3 m.
-static colour_range mirror_range(const true_picture *picture) {
-  colour_range range = {{INFINITY, INFINITY, INFINITY}, {0, 0, 0}};
-  for (int i = 0; i < 9; i++) {
-    const float *colour = pixel_at(picture, MIDDLE - 1 + i / 3, MIDDLE - 1 + i % 3);
-    for (int k = 0; k < 3; k++) {
-      range.low[k] = fmin(range.low[k], colour[k]);
-      range.high[k] = fmax(range.high[k], colour[k]);
-    }
-  }
-  return range;
-}
-
-/// Sums over microfacet normals that are spread as GGX is, with the weights of Walter et al. 2007.
-static colour_range glossy_range(const true_picture *picture, const double to_eye[3]) {
-  const double alpha = CHECK_GLOSSY_ROUGHNESS * CHECK_GLOSSY_ROUGHNESS;
-  double normal[3], tangent[3], sum[3] = {0}, total = 0;
-  for (int k = 0; k < 3; k++) normal[k] = to_eye[k] + picture->camera.forward[k];
-  const scene_camera frame = scene_look_at((double[]){0, 0, 0}, normal, 0);
-  dvec_cross(frame.forward, frame.up, tangent);
-  for (int i = 0; i < LOBE_STEPS * LOBE_STEPS; i++) {
-    const int ring = i / LOBE_STEPS, spoke = i % LOBE_STEPS;
-    const double share = (ring + 0.5) / LOBE_STEPS, turn = 2 * M_PI * (spoke + 0.5 * (ring % 2)) / LOBE_STEPS;
-    const double slope = alpha * sqrt(share / (1 - share));
-    double facet[3], light[3];
-    for (int k = 0; k < 3; k++)
-      facet[k] = frame.forward[k] + slope * (cos(turn) * tangent[k] + sin(turn) * frame.up[k]);
-    const double secant = dvec_normalize(facet), facing = dvec_dot(to_eye, facet);
-    for (int k = 0; k < 3; k++) light[k] = 2 * facing * facet[k] - to_eye[k];
-    const double rise = dvec_dot(light, frame.forward);
-    const float *colour = colour_towards(picture, light);
-    if (!colour || facing <= 0 || rise <= 0) continue;
-    const double unshadowed = 2 * rise / (rise + sqrt(alpha * alpha + (1 - alpha * alpha) * rise * rise));
-    const double weight = unshadowed * facing * secant;
-    for (int k = 0; k < 3; k++) sum[k] += weight * colour[k];
-    total += weight;
-  }
-  if (total == 0) return mirror_range(picture);
-  colour_range range;
-  for (int k = 0; k < 3; k++) range.low[k] = range.high[k] = sum[k] / total;
-  return range;
-}
-
-static double mean_brightness(const true_picture *picture) {
-  double sum = 0;
-  for (int i = 0; i < 3 * SIDE * SIDE; i++) sum += picture->rgb[i];
-  return sum / (3 * SIDE * SIDE);
 }
 
 static bool is_right(const float shown[3], colour_range truth, double darkest) {
@@ -156,13 +78,16 @@ static bool draw_shown(const check *c, const scene_camera *camera, float roughne
 }
 
 static bool find_truth(check *c, colour_sample *sample, fault *why) {
-  true_picture picture;
-  if (!draw_truth(c, &sample->ray, &picture, why)) return false;
+  const spc_surface_sample *from = &sample->ray.from;
   double to_eye[3];
   towards_eye(sample->camera, &sample->ray, to_eye);
-  sample->truths[CHECK_MIRROR] = mirror_range(&picture);
-  sample->truths[CHECK_GLOSSY] = glossy_range(&picture, to_eye);
-  sample->darkest = DARKEST_SHARE * mean_brightness(&picture);
+  surroundings seen;
+  surroundings_aim(&seen, to_eye, from->mirror, from->hit.normal);
+  if (!draw_truth(c, from->hit.lifted, &seen.along_mirror, why) || !draw_truth(c, from->hit.lifted, &seen.wide, why))
+    return false;
+  sample->truths[CHECK_MIRROR] = surroundings_in_mirror(&seen);
+  sample->truths[CHECK_GLOSSY] = surroundings_in_gloss(&seen, CHECK_GLOSSY_ROUGHNESS);
+  sample->darkest = DARKEST_SHARE * surroundings_brightness(&seen);
   return true;
 }
 

@@ -9,8 +9,9 @@ enum { POINTS = 512 };
 static const double STEPS[2] = {0.7548776662, 0.5698402910};
 
 static bool find_point(const check *c, uint32_t index, render_diffuse_point *point) {
+  // A view takes a run of the sequence. Every 49th point of it, for one, lies in a single column.
   const spc_scene_camera camera =
-      tracing_camera(&c->views[index % c->view_count].camera, (double)c->size[0] / c->size[1]);
+      tracing_camera(&c->views[index * c->view_count / POINTS].camera, (double)c->size[0] / c->size[1]);
   const float x = (float)(2 * fmod(0.5 + STEPS[0] * index, 1) - 1),
               y = (float)(2 * fmod(0.5 + STEPS[1] * index, 1) - 1);
   spc_surface_sample sample;

@@ -129,7 +129,7 @@ typedef struct render_diffuse_point {
 } render_diffuse_point;
 
 typedef struct render_diffuse_score {
-  double error;    ///< the root mean square of the points' relative errors
+  double error;    ///< the root mean square of the points' errors, as shares of the brighter of the two lights
   double bias;     ///< the relative error of their summed light
   double covered;  ///< the volume's mean coverage
 } render_diffuse_score;

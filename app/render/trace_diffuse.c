@@ -55,9 +55,20 @@ static double mean_of(const float *values, int count) {
   return sum / count;
 }
 
-// The paths' noise is taken out by multiplying the differences from their two independent halves.
+// The square of a point's error, as a share of the brighter of the two lights, so that one point on a window's sill
+// cannot outweigh all the rest. Each factor comes from its own third of the paths, which takes out their noise.
+static double squared_error(const struct diffuse_record *point, double least) {
+  const double own = point->shown[0], coverage = point->shown[1];
+  double thirds[3], sum = 0;
+  for (size_t i = 0; i < 3; i++) thirds[i] = coverage * mean_of(point->traced + i * DIFFUSE_THIRD, DIFFUSE_THIRD);
+  for (int i = 0; i < 3; i++) {
+    const double level = fmax(fmax(own, thirds[i]), least);
+    sum += (own - thirds[(i + 1) % 3]) * (own - thirds[(i + 2) % 3]) / (level * level);
+  }
+  return sum / 3;
+}
+
 static render_diffuse_score score_of(const struct diffuse_record *records, uint32_t count) {
-  enum { HALF = DIFFUSE_GROUP_SIZE / 2 };
   double shown = 0, traced = 0, squares = 0, covered = 0;
   for (uint32_t i = 0; i < count; i++) {
     shown += records[i].shown[0];
@@ -65,11 +76,7 @@ static render_diffuse_score score_of(const struct diffuse_record *records, uint3
     traced += records[i].shown[1] * mean_of(records[i].traced, DIFFUSE_GROUP_SIZE);
   }
   const double least = DARK * fmax(shown, traced) / count;
-  for (uint32_t i = 0; least > 0 && i < count; i++) {
-    const double own = records[i].shown[0], coverage = records[i].shown[1], level = fmax(own, least);
-    squares += (own - coverage * mean_of(records[i].traced, HALF)) *
-               (own - coverage * mean_of(records[i].traced + HALF, HALF)) / (level * level);
-  }
+  for (uint32_t i = 0; least > 0 && i < count; i++) squares += squared_error(&records[i], least);
   return (render_diffuse_score){
       .error = sqrt(fmax(squares, 0) / count), .bias = traced > 0 ? shown / traced - 1 : 0, .covered = covered / count};
 }

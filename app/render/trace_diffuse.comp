@@ -8,6 +8,7 @@
 #define SPC_IRRADIANCE_LAYOUT binding = 1
 #include "specula/irradiance.glsl"
 #include "specula/proxy.glsl"
+#include "specula/shader/lobe_rays.glsl"
 
 layout(local_size_x = DIFFUSE_GROUP_SIZE) in;
 layout(binding = 2) uniform samplerCube sky;
@@ -24,11 +25,6 @@ float random() {
   random_state = random_state * 747796405u + 2891336453u;
   uint word = ((random_state >> ((random_state >> 28) + 4u)) ^ random_state) * 277803737u;
   return float((word ^ word >> 22) >> 8) / 16777216.0;
-}
-
-vec3 cosine_direction(vec3 normal) {
-  float height = 1.0 - 2.0 * random(), turn = 6.2831853 * random();
-  return normalize(normal * 1.0001 + vec3(sqrt(1.0 - height * height) * vec2(cos(turn), sin(turn)), height));
 }
 
 SpcProxyRay ray_from(vec3 position, vec3 direction, float distance) {
@@ -53,10 +49,12 @@ vec3 direct_light(vec3 position, vec3 normal, bool wanted) {
   return spc_found(spc_trace_proxy(shadow)) ? vec3(0) : chosen.irradiance * total;
 }
 
-vec3 follow_path(vec3 position, vec3 normal) {
+// `first` is the point of the unit square that picks the first ray.
+vec3 follow_path(vec3 position, vec3 normal, vec2 first) {
   vec3 sum = vec3(0), carried = vec3(1);
   for (uint bounce = 0u; bounce < MAX_BOUNCES && carried != vec3(0); bounce++) {
-    SpcProxyRay ray = ray_from(position, cosine_direction(normal), SPC_NO_LIMIT);
+    vec2 point = bounce == 0u ? first : vec2(random(), random());
+    SpcProxyRay ray = ray_from(position, spc_sample_cosine(normal, point), SPC_NO_LIMIT);
     ray.surface_normal = ray.to_eye = bounce == 0u ? normal : vec3(0);
     SpcProxyHit hit = spc_trace_proxy(ray);
     if (spc_found(hit)) {
@@ -79,7 +77,11 @@ void main() {
   uint index = gl_WorkGroupID.x;
   vec3 position = points[index].position.xyz, normal = points[index].normal.xyz, sum = vec3(0);
   random_state = gl_GlobalInvocationID.x * 2654435761u;
-  for (uint i = 0u; i < DIFFUSE_PATHS; i++) sum += follow_path(position + push.lift * normal, normal);
+  // Each third of the group is stratified by itself, so that the three are independent.
+  uint first = gl_LocalInvocationIndex % DIFFUSE_THIRD * DIFFUSE_PATHS, seed = gl_GlobalInvocationID.x / DIFFUSE_THIRD;
+  for (uint i = 0u; i < DIFFUSE_PATHS; i++) {
+    sum += follow_path(position + push.lift * normal, normal, spc_stratified_point(ivec2(0), first + i, 1u, seed));
+  }
   points[index].traced[gl_LocalInvocationIndex] = dot(sum, vec3(1)) / float(DIFFUSE_PATHS);
   vec4 shown = spc_irradiance_at(position + push.to_volume.xyz, normal, normal, points[index].to_eye.xyz);
   if (gl_LocalInvocationIndex == 0u) points[index].shown = vec4(dot(shown.rgb, vec3(1)), shown.a, 0, 0);

@@ -4,8 +4,9 @@
 
 #include "render/blocks.h"
 
-#define DIFFUSE_GROUP_SIZE 64  // invocations for each point
-#define DIFFUSE_PATHS 4u       // for each invocation
+#define DIFFUSE_THIRD 64
+#define DIFFUSE_GROUP_SIZE (3 * DIFFUSE_THIRD)  // invocations for each point
+#define DIFFUSE_PATHS 4u                        // for each invocation
 
 struct diffuse_record {
   vec4 position;  // from the proxy's origin

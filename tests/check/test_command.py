@@ -177,6 +177,17 @@ class Check(CommandTest):
         self.assertGreater(stale["score"]["distance"], 95)
         self.assertLess(max(stale["colour"]["mirror"], stale["colour"]["glossy"]), 15, stale["colour"])
 
+    def test_diffuse_error_is_a_share_of_the_brighter_light(self):
+        # Open ground that was baked under a sky a quarter as bright.
+        ground = ((-4, -1, -4), (4, 0, 4), {"pbrMetallicRoughness": {"metallicFactor": 0}})
+        levels.write_json(self.here / "ground.gltf", levels.gltf([ground]))
+        coarse = ["--face-size", 32, "--volume-spacing", 1, "--volume-rays", 128]
+        self.succeed("bake", "ground.gltf", "--probes", "room.json", *coarse, "--sky", "1,1,1", "-o", "bake")
+        options = ["--probes", "bake", "--sky", "4,4,4", *ONE_VIEW, *LANDING_ONLY, "--size", "8x8", "--json"]
+        diffuse = json.loads(self.succeed("check", "ground.gltf", *options)[0])["diffuse"]
+        self.assertAlmostEqual(diffuse["error"], 75, delta=2)
+        self.assertAlmostEqual(diffuse["bias"], -75, delta=2)
+
     def test_a_probe_kilometres_wide_serves_a_room(self):
         levels.write_probes(self.here / "huge.json", [levels.room_probe(0, size=[80000] * 3)])
         self.assertGreater(self.check(probes="huge.json")["score"]["distance"], 97)

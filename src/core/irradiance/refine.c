@@ -55,16 +55,18 @@ static spci_vec times(const double m[TERMS], spci_vec v) {
 
 // Keeps the part where `sign * (coordinate - limit)` is not positive.
 static void clip(polygon *shape, int axis, double limit, double sign) {
-  polygon kept = {0};
+  polygon kept;
+  kept.count = 0;
   for (int i = 0; i < shape->count && kept.count + 2 <= MAX_CORNERS; i++) {
-    const double *a = shape->corners[i], *b = shape->corners[(i + 1) % shape->count];
+    const double *a = shape->corners[i], *b = shape->corners[i + 1 < shape->count ? i + 1 : 0];
     const double at_a = sign * (a[axis] - limit), at_b = sign * (b[axis] - limit);
     if (at_a <= 0) memcpy(kept.corners[kept.count++], a, sizeof kept.corners[0]);
     if ((at_a <= 0) == (at_b <= 0)) continue;
     for (int k = 0; k < 3; k++) kept.corners[kept.count][k] = a[k] + (b[k] - a[k]) * at_a / (at_a - at_b);
     kept.count++;
   }
-  *shape = kept;
+  shape->count = kept.count;
+  for (int i = 0; i < kept.count; i++) memcpy(shape->corners[i], kept.corners[i], sizeof kept.corners[0]);
 }
 
 static void clip_to_cell(const spci_world_triangle *triangle, const spci_place *cell, double size, polygon *piece) {
@@ -121,17 +123,38 @@ static spci_place child_of(const spci_place *cell, int child) {
       cell->level - 1};
 }
 
+// A bit for each child of a cell that the bounds of the cell's piece reach.
+static uint32_t children_reached(const polygon *piece, const spci_place *cell, double size) {
+  static const uint32_t LOWER_CHILDREN[3] = {0x55, 0x33, 0x0f};
+  uint32_t children = 0xff;
+  for (int k = 0; k < 3; k++) {
+    const double middle = (cell->at[k] + 0.5) * size, margin = SPCI_CELL_MARGIN * size;  // twice a child's
+    uint32_t reached = 0;
+    for (int i = 0; i < piece->count; i++) {
+      reached |= piece->corners[i][k] <= middle + margin ? LOWER_CHILDREN[k] : 0;
+      reached |= piece->corners[i][k] >= middle - margin ? ~LOWER_CHILDREN[k] : 0;
+    }
+    children &= reached;
+  }
+  return children;
+}
+
 // Adds a triangle to the cells of the present level that lie in `start`.
 static void descend(octree *tree, const spci_world_triangle *triangle, spci_place start) {
-  spci_place waiting[8 * SPCI_MAX_LEVELS] = {start};
+  spci_place waiting[8 * SPCI_MAX_LEVELS];
+  waiting[0] = start;
   for (uint32_t count = 1; count;) {
     const spci_place cell = waiting[--count];
     if (cell.level > tree->level && spci_find_place(&tree->split, &cell) == SPCI_NO_PLACE) continue;
     polygon piece;
-    clip_to_cell(triangle, &cell, spci_cell_size(&tree->job->lattice, cell.level), &piece);
+    const double size = spci_cell_size(&tree->job->lattice, cell.level);
+    clip_to_cell(triangle, &cell, size, &piece);
     if (piece.count < 3) continue;
     if (cell.level == tree->level) add_piece(tree, &cell, triangle, &piece);
-    for (int child = 0; cell.level > tree->level && child < 8; child++) waiting[count++] = child_of(&cell, child);
+    const uint32_t children = cell.level > tree->level ? children_reached(&piece, &cell, size) : 0;
+    for (int child = 0; children >> child; child++) {
+      if (children >> child & 1) waiting[count++] = child_of(&cell, child);
+    }
   }
 }
 
@@ -217,10 +240,13 @@ static void refine_level(octree *tree) {
                                  .origin = tree->job->lattice.origin,
                                  .casters_only = true};
   spci_clear_places(&tree->occupied);
-  for (spci_world_triangle triangle; spci_next_triangle(&reader, &triangle);) add_triangle(tree, &triangle);
+  for (spci_world_triangle triangle; has_room(tree) && spci_next_triangle(&reader, &triangle);) {
+    const uint32_t known = tree->occupied.count;
+    add_triangle(tree, &triangle);
+    for (uint32_t i = known; i < tree->occupied.count; i++) add_corners(tree, &tree->occupied.places[i]);
+  }
   for (uint32_t i = 0; i < tree->occupied.count && has_room(tree); i++) {
     const spci_place *cell = &tree->occupied.places[i];
-    add_corners(tree, cell);
     if (!tree->level || !needs_split(tree, cell)) continue;
     tree->out_of_memory |= spci_add_place(&tree->split, cell) == SPCI_NO_PLACE;
     for (int child = 0; tree->level > 1 && child < 8; child++) {

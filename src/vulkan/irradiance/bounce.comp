@@ -7,12 +7,25 @@
 
 layout(local_size_x = FILL_BLOCK_SAMPLES) in;
 
-// A sweep is idle if no sample's light changes by this share. Much less, and rounding would keep it busy.
+// A workgroup is idle if no sample's light changes by this share. Much less, and rounding would keep it busy.
 const float SETTLED = 0.004;
+
+// An idle workgroup takes part in one sweep of this many, until all are idle in that one. Less lets a few slow samples,
+// as in a white cupboard, keep the whole volume at work; more holds up light that takes many bounces to arrive.
+const uint REST_SWEEPS = 8u;
 
 const uint GROUP_SAMPLES = FILL_BLOCK_SAMPLES / WORK_BOUNCE_SLICES;
 
 shared RaySums later_slices[FILL_BLOCK_SAMPLES - GROUP_SAMPLES];
+
+uint busy_word() {
+  return 4u * (WORK_BUSY_SWEEPS(push.capacity) + push.first_block + gl_WorkGroupID.x) + gl_WorkGroupID.y;
+}
+
+bool takes_part() {
+  bool waking = push.sweep % REST_SWEEPS == 0u && work_words[WORK_LAST_BUSY_SWEEP] + REST_SWEEPS >= push.sweep;
+  return push.forced != 0u || waking || work_words[busy_word()] + 1u >= push.sweep;
+}
 
 RaySums sum_links(Sample s, uint slice, uint count) {
   RaySums sums = RaySums(mat3x4(0), mat3x4(0), mat3x4(0), vec4(0));
@@ -43,12 +56,14 @@ void store_total(Sample s, RaySums sums) {
   Light light = weighted_sum(direct, 1.0, bounced, 1.0);
   light.noise = length(vec2(direct.noise, bounced.noise));
   float before = uintBitsToFloat(work[total_light_of(s.index) + 1u].w);
-  if (abs(peak_of(light) - before) > SETTLED * before) work_words[WORK_LAST_BUSY_SWEEP] = push.sweep;
+  if (abs(peak_of(light) - before) > SETTLED * before) {
+    work_words[WORK_LAST_BUSY_SWEEP] = work_words[busy_word()] = push.sweep;
+  }
   store_light(next_light_of(s.index), light);
 }
 
 void main() {
-  if (push.forced == 0u && work_words[WORK_LAST_BUSY_SWEEP] + 1u < push.sweep) return;
+  if (!takes_part()) return;
   uint lane = gl_LocalInvocationIndex, slice = lane / GROUP_SAMPLES;
   Sample s = read_sample((push.first_block + gl_WorkGroupID.x) * FILL_BLOCK_SAMPLES + gl_WorkGroupID.y * GROUP_SAMPLES +
                          lane % GROUP_SAMPLES);

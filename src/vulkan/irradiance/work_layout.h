@@ -15,7 +15,9 @@
 #define WORK_TOTAL(n) (WORK_DIRECT(n) + 2u * (n))              // whole records: direct and bounced light
 #define WORK_NEXT(n) (WORK_TOTAL(n) + 3u * (n))                // the same: what a sweep writes
 #define WORK_NEIGHBOURS(n) (WORK_NEXT(n) + 3u * (n))           // words: each sample's index plus 1, or 0
-#define WORK_END(n) (WORK_NEIGHBOURS(n) + (n) / 4u * FILL_NEIGHBOURS)
+// A vector for each block, with a word for each of its workgroups in a sweep: the last sweep in which it was busy.
+#define WORK_BUSY_SWEEPS(n) (WORK_NEIGHBOURS(n) + (n) / 4u * FILL_NEIGHBOURS)
+#define WORK_END(n) (WORK_BUSY_SWEEPS(n) + (n) / FILL_BLOCK_SAMPLES)
 
 // The sample is out of doors, shut inside something or lights only the air, so it gets one ray in WORK_FEW_RAYS_PART.
 #define WORK_FEW_RAYS 256u

@@ -177,6 +177,45 @@ static void samples_inside_furniture_leave_no_blots(void **state) {
   }
 }
 
+// The same, with pockets that are smaller than a cell. A sample in one sees no backs, and has too few planes for it.
+static void samples_in_cracks_leave_no_blots(void **state) {
+  enum { SIDE = 4 };
+  const float pitch = 0.37F, width = 0.24F, lining = 0.001F;
+  solid boxes[1 + 2 * SIDE * SIDE] = {{{0, 0, 0}, {8, 2.5F, 4}, .emission = 1}};
+  for (int i = 0; i < SIDE * SIDE; i++) {
+    const int row = i / SIDE;
+    const float x = 1 + pitch * (float)(i % SIDE), z = 1 + pitch * (float)row;
+    boxes[1 + 2 * i] = (solid){{x, -0.1F, z}, {x + width, width, z + width}, .emission = 1};
+    boxes[2 + 2 * i] = (solid){
+        {x + lining, lining, z + lining}, {x + width - lining, width - lining, z + width - lining}, .inside_out = true};
+  }
+  fixture *f = fixture_build(state, boxes, COUNT(boxes), IN_PLACE);
+  f->r.filling.rays = 128;
+  fixture_fill(f);
+  for (const solid *box = boxes + 1; box < boxes + COUNT(boxes); box += 2) {
+    const double x = box->low[0] + width / 2, z = box->low[2] + width / 2;
+    for (int i = 0; i < 4; i++) {
+      const double normal[3] = {cos(i * M_PI / 2), 0, sin(i * M_PI / 2)};
+      fixture_add(f, (double[]){x + normal[0] * width / 2, width / 2, z + normal[2] * width / 2}, normal,
+                  (double[]){x + normal[0] * width, 2, z + normal[2] * width});
+    }
+  }
+  expect_between(fixture_sample(f).least, 0.9, 1.01);
+}
+
+// The dark room is idle long before the white one has all its bounces, and the white one is a small part of the volume.
+static void a_white_room_converges_beside_a_hall_that_is_at_rest(void **state) {
+  const solid boxes[] = {{{0, 0, 0}, {3, 2.5F, 3}, .albedo = 0.9F, .emission = 1},
+                         {{4, 0, 0}, {16, 2.5F, 6}, .albedo = 0}};
+  fixture *f = fixture_build(state, boxes, COUNT(boxes), IN_PLACE);
+  f->r.filling.rays = 128;
+  fixture_fill(f);
+  fixture_add_floor(f, 0.1, 0.1, 2.9, 2.9, 8, EYE);
+  const light_range light = fixture_sample(f);
+  expect_between(light.least, 0.94 * 10, 1.03 * 10);
+  expect_between(light.most, 0.94 * 10, 1.03 * 10);
+}
+
 // Some of the points are inside the table, so every path of the lookup is taken.
 static void hlsl_agrees_with_glsl(void **state) {
   const solid boxes[] = {{{-9, 0, -9}, {9, 0, 9}, .albedo = 0.5F}, {{1, 0.2F, 1}, {2.2F, 1.4F, 2.2F}, .albedo = 0.8F}};
@@ -206,6 +245,8 @@ int main(void) {
                                      cmocka_unit_test(no_light_comes_out_of_the_joints_of_walls),
                                      cmocka_unit_test(no_sky_enters_a_room_that_is_two_cells_wide),
                                      cmocka_unit_test(samples_inside_furniture_leave_no_blots),
+                                     cmocka_unit_test(samples_in_cracks_leave_no_blots),
+                                     cmocka_unit_test(a_white_room_converges_beside_a_hall_that_is_at_rest),
                                      cmocka_unit_test(hlsl_agrees_with_glsl)};
   return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }

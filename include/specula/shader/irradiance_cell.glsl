@@ -128,8 +128,8 @@ float spc_visibility(uvec4 planes, vec3 offset) {
   return seen;
 }
 
-// A sample inside a wall or furniture lies on its first plane, which has no normal.
-bool spc_is_buried(uvec4 planes) { return (planes.w & 255u) == 0u; }
+// A sample with no weight lies on its first plane, which has no normal. One inside a wall or furniture has two such.
+bool spc_is_buried(uvec4 planes) { return (planes.w & 0xffffu) == 0u; }
 
 vec3 spc_visibility_shift(vec3 geometric_normal, vec3 to_eye) {
   return SPC_VISIBILITY_LIFT * geometric_normal + SPC_VISIBILITY_SHIFT * to_eye;

@@ -31,6 +31,10 @@ const float OPEN_CELLS = 3.0, OPEN_TOP_CELLS = 0.25;
 // the backs of triangles. Backs alone would bury every room that is wound inside out.
 const float BURIED_OPEN_SHARE = 0.2, BURIED_BACK_SHARE = 0.3;
 
+// It is cramped, as in the crack between two cushions, if under this share of its rays go a third as far as an open one.
+// Less leaves black blots around such cracks; more would take in a room's corners, from which an eighth of rays leave.
+const float CRAMPED_SHARE = 0.1, ROOMY_DISTANCE = 1.0 / 3.0;
+
 // It is shut in if under this share are open, and out of doors if over this share meet the sky.
 const float SHUT_IN = 0.03, OUT_OF_DOORS = 0.3;
 
@@ -50,7 +54,7 @@ const float GOLDEN_TURN = 0.381966;
 shared vec4 rays[FILL_ROUND_RAYS];     // to the edge of REACH; then how many times that it went
 shared float limits[FILL_ROUND_RAYS];  // the share that the planes so far leave in view
 shared bool dynamic_hits[FILL_ROUND_RAYS];
-shared uint best[4], open_rays, back_hits, dynamic_backs, sky_rays, served_hits;
+shared uint best[4], open_rays, roomy_rays, back_hits, dynamic_backs, sky_rays, served_hits;
 shared vec4 planes[4];
 
 // The share of a ray that lies before a plane, which is a normal away from the sample and a distance.
@@ -109,14 +113,18 @@ void store_planes(Sample s) {
   float open_share = float(open_rays) / float(FILL_ROUND_RAYS);
   bool buried = open_share < BURIED_OPEN_SHARE && float(back_hits) > BURIED_BACK_SHARE * float(FILL_ROUND_RAYS);
   buried = buried || float(dynamic_backs) > INSIDE_DYNAMIC * float(FILL_ROUND_RAYS);
-  if (buried) planes[0] = vec4(0);
+  bool cramped = float(roomy_rays) < CRAMPED_SHARE * float(FILL_ROUND_RAYS);
+  if (buried || cramped) planes[0] = vec4(0);
+  if (buried) planes[1] = vec4(0);
   uvec4 words = uvec4(0);
   for (uint i = 0u; i < 4u; i++) {
     vec3 normal = round(planes[i].xyz * SPC_SIGNED_BYTE_SCALE) + SPC_SIGNED_BYTE_ZERO;
-    words |= uvec4(normal, clamp(planes[i].w * SPC_PLANE_STEPS, 0.0, 255.0)) << (8u * i);
+    float least = planes[i].xyz != vec3(0) ? 1.0 : 0.0;  // a distance of 0 marks a sample with no weight
+    words |= uvec4(normal, clamp(planes[i].w * SPC_PLANE_STEPS, least, 255.0)) << (8u * i);
   }
   volume_vectors[record_of(s.index)] = words;
-  bool few_rays = buried || open_share < SHUT_IN || is_out_of_doors() || (s.level > 0u && served_hits == 0u);
+  bool enclosed = buried || cramped || open_share < SHUT_IN;
+  bool few_rays = enclosed || is_out_of_doors() || (s.level > 0u && served_hits == 0u);
   work[WORK_PLACES(push.capacity) + s.index].w = s.level | (few_rays ? WORK_FEW_RAYS : 0u);
 }
 
@@ -141,10 +149,12 @@ void main() {
     best[lane] = 0u;
     planes[lane] = vec4(0, 0, 0, 2);
   }
-  if (lane == 0u) open_rays = back_hits = dynamic_backs = sky_rays = served_hits = 0u;
+  if (lane == 0u) open_rays = roomy_rays = back_hits = dynamic_backs = sky_rays = served_hits = 0u;
   barrier();
   float top_cell = exp2(float(volume_vectors[SPC_IRRADIANCE_TABLE].w - 1u));
-  if (hit.distance > min(OPEN_CELLS, OPEN_TOP_CELLS * top_cell) * finest_cell()) atomicAdd(open_rays, 1u);
+  float open_distance = min(OPEN_CELLS, OPEN_TOP_CELLS * top_cell) * finest_cell();
+  if (hit.distance > open_distance) atomicAdd(open_rays, 1u);
+  if (hit.distance > ROOMY_DISTANCE * open_distance) atomicAdd(roomy_rays, 1u);
   if (surface.back) atomicAdd(back_hits, 1u);
   if (surface.back && surface.dynamic) atomicAdd(dynamic_backs, 1u);
   if (!spc_found(hit)) atomicAdd(sky_rays, 1u);

@@ -368,6 +368,21 @@ static void a_probe_just_above_a_table_makes_no_stripes(STATE) {
   assert_between(lab_share_within(&w, 0.5), 0.99, 1);
 }
 
+// The lower probe is the nearer, and its box reaches through the floor, as one in a stairwell's does.
+static void a_probe_under_a_thin_floor_does_not_stop_rays_above_it(STATE) {
+  const vec cellar = {-7, -2, -3}, roof = {7, 3, 3};
+  world w = {.paint = PAINT_POSITION};
+  world_add_box(&w, cellar, roof, white);
+  world_add_box(&w, (vec){-7, -0.002, -3}, (vec){7, 0, 3}, white);
+  lab_add(cpu_host_box(cellar, (vec){7, 0.1, 3}, (vec){-2, -0.3, 0}), &w);
+  lab_add(cpu_host_box((vec){-7, 0, -3}, roof, (vec){5, 2, 1}), &w);
+  while (lab.count < 2000) {
+    lab_put(random_point(&lab.seed, (vec){-6, 0, -2.5}, (vec){1, 0, 2.5}), up, random_direction(&lab.seed, up));
+  }
+  lab_ask();
+  assert_between(lab_share_within(&w, 0.15), 0.98, 1);
+}
+
 static void a_room_inside_a_probe_kilometres_wide_is_exact_with_a_range_that_suits_it(STATE) {
   const world w = coded_room();
   spc_probe_desc desc = cpu_host_box((vec){-4000, -4000, -4000}, (vec){4000, 4000, 4000}, aside);
@@ -423,6 +438,7 @@ int main(void) {
       LAB_TEST(a_rough_floor_is_sharp_at_a_wall_and_blurs_with_distance),
       LAB_TEST(a_rough_reflection_has_no_hard_edge_against_the_sky),
       LAB_TEST(a_probe_just_above_a_table_makes_no_stripes),
+      LAB_TEST(a_probe_under_a_thin_floor_does_not_stop_rays_above_it),
       LAB_TEST(a_room_inside_a_probe_kilometres_wide_is_exact_with_a_range_that_suits_it),
       LAB_TEST(a_glossy_floor_shows_one_image)};
   return cmocka_run_group_tests(tests, open_lab, lab_close);

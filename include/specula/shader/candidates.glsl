@@ -10,6 +10,9 @@
 // A covering probe with under this share of the heaviest's weight is taken to stand behind a wall, and
 // marches nothing. Less lets next door's probe take the ray; more loses probes that see behind furniture.
 #define SPC_LEAST_MARCHING_WEIGHT 0.01
+// A probe behind the surface's plane counts as this near, so that it comes after those in front. Under a thin floor it
+// can seem to see the ray's origin, and would stop the ray there.
+#define SPC_NEARNESS_BEHIND 1e-3
 // A normal map can send a ray under its own surface. It is lifted to this sine of an angle above it.
 // Less lets it meet that surface; more bends grazing reflections.
 #define SPC_LEAST_ELEVATION 1e-3
@@ -20,7 +23,7 @@ struct SpcRay {
   float elevation;  // the sine of its angle above the surface that it leaves
   uint layers;
   uint heaviest;                // the covering record whose neighbours may help, or SPC_NO_RECORD if none covers
-  uint covering01, covering23;  // four 16-bit records, nearest first, then SPC_NO_RECORD
+  uint covering01, covering23;  // four 16-bit records, in the order of trying, then SPC_NO_RECORD
 };
 
 // Moves a mix on to its next probe.
@@ -57,6 +60,7 @@ SpcRay spc_ray(SpcBlend blend, SpcSurface surface, vec3 direction, out float wei
     if (spc_parallax(SPC_FIELD(record, flags)) == SPC_PARALLAX_DISTANCE) {
       vec3 offset = ray.origin - SPC_FIELD(record, capture);
       float nearness = inversesqrt(max(dot(offset, offset), SPC_TINY));
+      nearness *= dot(offset, surface.normal) > 0.0 ? SPC_NEARNESS_BEHIND : 1.0;
       spc_insert(keys, rest.weight.x >= least ? spc_key(nearness, record) : 0.0);
       ray.heaviest = ray.heaviest == SPC_NO_RECORD ? record : ray.heaviest;
       least = max(least, SPC_LEAST_MARCHING_WEIGHT * rest.weight.x);

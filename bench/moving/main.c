@@ -93,14 +93,15 @@ static void run_frame(bench *b, int frame, bool adds_again, double times[MEASURE
   }
   const double moved = thread_microseconds();
   require_ok(spc_vk_deform_meshes(b->on_gpu, commands, b->crowd.poses, CROWD_SKINNED, &error), &error);
-  gpu_lap(commands, &b->watch);
   const double deformed = thread_microseconds();
+  gpu_lap(commands, &b->watch);
+  const double lapped = thread_microseconds();
   require_ok(spc_vk_update_proxy(b->on_gpu, commands, (double[]){0, 2, 0}, NULL, &error), &error);
   const double updated = thread_microseconds();
   gpu_lap(commands, &b->watch);
   double laps[2];
   require(gpu_finish(&b->g, &why) && gpu_read_laps(&b->g, &b->watch, laps, &why), &why);
-  const double row[MEASURES] = {moved - start, deformed - moved, updated - deformed, updated - start,
+  const double row[MEASURES] = {moved - start, deformed - moved, updated - lapped, deformed - start + updated - lapped,
                                 laps[0],       laps[1],          laps[0] + laps[1]};
   for (int i = 0; i < MEASURES; i++) times[i][frame] = row[i];
 }

@@ -81,7 +81,8 @@ static spci_seen_instance look_at(const spc_proxy *proxy, uint32_t index, bool s
   const spci_instance_slot *slot = &proxy->instances[index];
   if (!spci_is_visible(slot) || (static_only && slot->dynamic)) return (spci_seen_instance){0};
   spci_seen_instance now = {slot->generation, proxy->meshes[slot->mesh].pose, slot->transform, {0}, 0, 0};
-  const spci_vec low = vec_of_floats(slot->box.low), high = vec_of_floats(slot->box.high);
+  const spci_box box = spci_instance_box(proxy, index);
+  const spci_vec low = vec_of_floats(box.low), high = vec_of_floats(box.high);
   spci_store(now.centre, spci_add(spci_vec_of(proxy->origin), spci_times(spci_add(low, high), 0.5)));
   now.radius = spci_length(spci_sub(high, low)) / 2;
   return now;

@@ -2,6 +2,7 @@
 // 2009), which is quick enough to do in any frame, and is otherwise only refitted. A child comes after its parent.
 #include <string.h>
 
+#include "core/proxy/lanes.h"
 #include "core/proxy/proxy.h"
 
 // A sort key is a code above an instance's index. From the top, the code says whether the instance is dynamic, whether
@@ -37,8 +38,8 @@ static uint32_t list_keys(spc_proxy *proxy) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < proxy->instance_slots; i++) {
     if (!spci_is_visible(&proxy->instances[i])) continue;
-    const spci_box centre = centre_of(&proxy->instances[i].box);
-    spci_grow_box(&all, &proxy->instances[i].box);
+    const spci_box box = spci_instance_box(proxy, i), centre = centre_of(&box);
+    spci_grow_box(&all, &box);
     spci_grow_box(&centres, &centre);
     proxy->keys[count++] = i;
   }
@@ -49,9 +50,8 @@ static uint32_t list_keys(spc_proxy *proxy) {
   const float scale = ((1 << MORTON_BITS) - 1) / width, small = SMALL_AREA_SHARE * spci_half_area(&all);
   for (uint32_t i = 0; i < count; i++) {
     const spci_instance_slot *slot = &proxy->instances[proxy->keys[i]];
-    const spci_box centre = centre_of(&slot->box);
-    uint32_t code = (uint32_t)slot->dynamic << DYNAMIC_BIT | (uint32_t)(spci_half_area(&slot->box) < small)
-                                                                 << SMALL_BIT;
+    const spci_box box = spci_instance_box(proxy, (uint32_t)proxy->keys[i]), centre = centre_of(&box);
+    uint32_t code = (uint32_t)slot->dynamic << DYNAMIC_BIT | (uint32_t)(spci_half_area(&box) < small) << SMALL_BIT;
     for (int k = 0; k < 3; k++) code |= every_third_bit((uint32_t)((centre.low[k] - centres.low[k]) * scale)) << k;
     proxy->keys[i] |= (uint64_t)code << CODE_SHIFT;
   }
@@ -106,26 +106,53 @@ static void build(spc_proxy *proxy) {
   }
 }
 
-// Returns the summed area of the nodes, leaving out those as large as the root's children, which never loosen.
-static float refit(spc_proxy *proxy) {
+// An instance keeps its layers, so a tree does too.
+static void gather_layers(spc_proxy *proxy) {
   spci_instance_node *nodes = nodes_of(proxy);
-  float area = 0;
   for (uint32_t i = proxy->node_count; i-- > 0;) {
-    spci_box both = spci_empty_box();
     for (int side = 0; side < 2; side++) {
       const uint32_t child = nodes[i].sides[side].child;
-      if (!child) continue;  // the root's, with under two instances
-      const spci_instance_slot *leaf = child >= SPC_BVH_LEAF ? &proxy->instances[child - SPC_BVH_LEAF] : NULL;
-      const spci_box *box = leaf ? &leaf->box : &proxy->node_boxes[child];
-      for (int k = 0; k < 3; k++) {
-        nodes[i].sides[side].centre[k] = (box->low[k] + box->high[k]) / 2;
-        nodes[i].sides[side].half[k] = (box->high[k] - box->low[k]) / 2;
-      }
-      nodes[i].sides[side].layers = leaf ? leaf->layers : nodes[child].sides[0].layers | nodes[child].sides[1].layers;
-      spci_grow_box(&both, box);
-      if (i && !leaf) area += spci_half_area(box);
+      nodes[i].sides[side].layers = child >= SPC_BVH_LEAF ? proxy->instances[child - SPC_BVH_LEAF].layers
+                                    : child               ? nodes[child].sides[0].layers | nodes[child].sides[1].layers
+                                                          : 0;
     }
-    proxy->node_boxes[i] = both;
+  }
+}
+
+typedef struct corners {
+  spci_lanes low, high;
+} corners;
+
+// `first_node` is where the nodes' boxes start.
+static inline corners fit_side(const spci_padded_box *boxes, uint32_t first_node, spci_instance_side *side) {
+  const spci_padded_box *box = &boxes[side->child % SPC_BVH_LEAF + (side->child < SPC_BVH_LEAF) * first_node];
+  const corners fitted = {spci_lanes_load(box->low), spci_lanes_load(box->high)};
+  float centre[4], half[4];
+  spci_lanes_store(centre, spci_lanes_times(spci_lanes_add(fitted.low, fitted.high), 0.5f));
+  spci_lanes_store(half, spci_lanes_times(spci_lanes_sub(fitted.high, fitted.low), 0.5f));
+  memcpy(side->centre, centre, sizeof side->centre);
+  memcpy(side->half, half, sizeof side->half);
+  return fitted;
+}
+
+// Returns the summed area of the nodes, leaving out the root and its children, which never loosen.
+static float refit(spc_proxy *proxy) {
+  spci_instance_node *nodes = nodes_of(proxy);
+  spci_padded_box *boxes = proxy->boxes;
+  const uint32_t first_node = proxy->desc.max_instances;
+  const uint32_t top[2] = {nodes[0].sides[0].child, nodes[0].sides[1].child};
+  float area = 0;
+  for (uint32_t i = proxy->node_count; i-- > 1;) {
+    const corners a = fit_side(boxes, first_node, &nodes[i].sides[0]),
+                  b = fit_side(boxes, first_node, &nodes[i].sides[1]);
+    const spci_lanes low = spci_lanes_min(a.low, b.low), high = spci_lanes_max(a.high, b.high);
+    const spci_lanes size = spci_lanes_sub(high, low);
+    spci_lanes_store(boxes[first_node + i].low, low);
+    spci_lanes_store(boxes[first_node + i].high, high);
+    if (i != top[0] && i != top[1]) area += spci_lanes_dot(size, spci_lanes_yzx(size));
+  }
+  for (int side = 0; side < 2; side++) {
+    if (top[side]) fit_side(boxes, first_node, &nodes[0].sides[side]);  // it has none with under two instances
   }
   return area;
 }
@@ -136,5 +163,6 @@ void spci_update_instance_tree(spc_proxy *proxy, bool rebuild) {
     if (area <= MAX_AREA_GROWTH * proxy->built_area && MAX_AREA_GROWTH * area >= proxy->built_area) return;
   }
   build(proxy);
+  gather_layers(proxy);
   proxy->built_area = refit(proxy);
 }

@@ -44,8 +44,8 @@ static bool allocate_arrays(spc_proxy *proxy) {
   proxy->instances = spci_allocate(&desc->allocator, instances * sizeof *proxy->instances);
   proxy->lights = spci_allocate(&desc->allocator, ((size_t)desc->max_lights + 1) * sizeof *proxy->lights);
   proxy->keys = spci_allocate(&desc->allocator, 2 * instances * sizeof *proxy->keys);
-  proxy->node_boxes = spci_allocate(&desc->allocator, instances * sizeof *proxy->node_boxes);
-  return proxy->bytes && proxy->meshes && proxy->instances && proxy->lights && proxy->keys && proxy->node_boxes;
+  proxy->boxes = spci_allocate(&desc->allocator, 2 * instances * sizeof *proxy->boxes);
+  return proxy->bytes && proxy->meshes && proxy->instances && proxy->lights && proxy->keys && proxy->boxes;
 }
 
 spc_result spc_create_proxy(const spc_proxy_desc *desc, spc_proxy **proxy, spc_error *error) {
@@ -75,6 +75,6 @@ void spc_destroy_proxy(spc_proxy *proxy) {
   spci_release(allocator, proxy->instances);
   spci_release(allocator, proxy->lights);
   spci_release(allocator, proxy->keys);
-  spci_release(allocator, proxy->node_boxes);
+  spci_release(allocator, proxy->boxes);
   spci_release(allocator, proxy);
 }

@@ -40,14 +40,22 @@ typedef struct spci_instance_record {
   spci_mesh_record mesh;
 } spci_instance_record;
 
-/// A node of the tree over instances. A side that holds nothing has no layers.
+/// A box from the table's origin, padded so that each corner is read at once.
+typedef struct spci_padded_box {
+  float low[4], high[4];
+} spci_padded_box;
+
+/// One that holds nothing has no layers.
+typedef struct spci_instance_side {
+  float centre[3];
+  uint32_t child;
+  float half[3];
+  uint32_t layers;
+} spci_instance_side;
+
+/// A node of the tree over instances.
 typedef struct spci_instance_node {
-  struct {
-    float centre[3];
-    uint32_t child;
-    float half[3];
-    uint32_t layers;
-  } sides[2];
+  spci_instance_side sides[2];
 } spci_instance_node;
 
 /// A light as shaders read it.
@@ -76,7 +84,6 @@ typedef struct spci_instance_slot {
   bool outdated;  ///< its record and box are
   bool moved;     ///< since the last update
   spc_transform transform;
-  spci_box box;  ///< from the table's origin
 } spci_instance_slot;
 
 /// A span of the bytes that shaders read.
@@ -100,9 +107,9 @@ struct spc_proxy {
   spc_light *lights;
   uint32_t light_count;
 
-  double origin[3];  ///< of the table
-  uint64_t *keys;    ///< scratch for sorting: two for each instance
-  spci_box *node_boxes;
+  double origin[3];        ///< of the table
+  uint64_t *keys;          ///< scratch for sorting: two for each instance
+  spci_padded_box *boxes;  ///< one for each instance, and then one for each node
   uint32_t node_count;
   float built_area;  ///< the nodes' areas summed, when the tree was last built
 
@@ -127,6 +134,12 @@ static inline const char *spci_mesh_bytes(const spc_proxy *proxy, const spci_mes
 
 static inline bool spci_is_visible(const spci_instance_slot *slot) { return slot->generation % 2 && !slot->hidden; }
 
+/// From the table's origin, as of the last update in which it was visible.
+static inline spci_box spci_instance_box(const spc_proxy *proxy, uint32_t index) {
+  const spci_padded_box *box = &proxy->boxes[index];
+  return (spci_box){{box->low[0], box->low[1], box->low[2]}, {box->high[0], box->high[1], box->high[2]}};
+}
+
 // meshes.c
 
 spc_result spci_find_mesh(const spc_proxy *proxy, spc_mesh_id id, spci_mesh_slot **mesh, spc_error *error);
@@ -143,9 +156,6 @@ void spci_set_mesh_bounds(spc_proxy *proxy, spci_mesh_slot *mesh, const spci_box
 // instances.c
 
 spc_result spci_check_transform(const spc_transform *transform, spc_error *error);
-
-/// Brings an instance's record and box up to date. Returns whether the record marks it as moving.
-bool spci_place_instance(spc_proxy *proxy, uint32_t index);
 
 // instance_tree.c
 

@@ -3,17 +3,66 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/proxy/lanes.h"
 #include "core/proxy/proxy.h"
 
 // Metres that the eye may be from the table's origin, along any axis, before the origin moves to it. Within that, a
 // float places a point to 4 micrometres. Moving the origin rewrites every instance.
 static const double ORIGIN_REACH = 64;
 
+// A box grows by this share of its size and of its distance from the origin, which covers rounding.
+static const float BOX_MARGIN = 1e-6f;
+
 static bool follow_eye(spc_proxy *proxy, const double eye[3]) {
   bool far = false;
   for (int k = 0; k < 3; k++) far |= fabs(eye[k] - proxy->origin[k]) > ORIGIN_REACH;
   if (far) memcpy(proxy->origin, eye, sizeof proxy->origin);
   return far;
+}
+
+static void fit_box(const spci_mesh_slot *mesh, const spci_lanes axes[3], spci_lanes position, spci_padded_box *box) {
+  const spci_lanes middle = spci_lanes_add(position, spci_lanes_combine(axes[0], axes[1], axes[2], mesh->centre));
+  const spci_lanes reach =
+      spci_lanes_combine(spci_lanes_abs(axes[0]), spci_lanes_abs(axes[1]), spci_lanes_abs(axes[2]), mesh->half);
+  const spci_lanes size = spci_lanes_add(reach, spci_lanes_add(spci_lanes_abs(middle), spci_lanes_abs(position)));
+  const spci_lanes half = spci_lanes_add(reach, spci_lanes_times(size, BOX_MARGIN));
+  spci_lanes_store(box->low, spci_lanes_sub(middle, half));
+  spci_lanes_store(box->high, spci_lanes_add(middle, half));
+}
+
+static inline void store_row(spci_lanes row, spci_lanes position, float to[4]) {
+  spci_lanes_store(to, row);
+  to[3] = -spci_lanes_dot(row, position);
+}
+
+static void invert(const spci_lanes axes[3], spci_lanes position, float rows[3][4]) {
+  const spci_lanes x = spci_lanes_cross(axes[1], axes[2]), y = spci_lanes_cross(axes[2], axes[0]),
+                   z = spci_lanes_cross(axes[0], axes[1]);
+  const float inverse_volume = 1 / spci_lanes_dot(axes[0], x);
+  store_row(spci_lanes_times(x, inverse_volume), position, rows[0]);
+  store_row(spci_lanes_times(y, inverse_volume), position, rows[1]);
+  store_row(spci_lanes_times(z, inverse_volume), position, rows[2]);
+}
+
+// Returns whether its record marks it as moving.
+static bool place_instance(spc_proxy *proxy, uint32_t index) {
+  spci_instance_slot *slot = &proxy->instances[index];
+  const spci_mesh_slot *mesh = &proxy->meshes[slot->mesh];
+  spci_instance_record *record = (spci_instance_record *)(proxy->bytes + proxy->instances_offset) + index;
+  const spc_transform *to_world = &slot->transform;
+  const double *at = to_world->position, *origin = proxy->origin;
+  const spci_lanes axes[3] = {spci_lanes_load3(to_world->axes[0]), spci_lanes_load3(to_world->axes[1]),
+                              spci_lanes_load3(to_world->axes[2])};
+  const spci_lanes position =
+      spci_lanes_of((float)(at[0] - origin[0]), (float)(at[1] - origin[1]), (float)(at[2] - origin[2]), 0);
+  fit_box(mesh, axes, position, &proxy->boxes[index]);
+  invert(axes, position, record->to_mesh);
+  record->mesh = mesh->record;
+  record->mesh.maps |= slot->dynamic ? SPC_INSTANCE_DYNAMIC : 0;
+  record->mesh.maps |= mesh->header.flags & SPCI_MESH_SHADOWLESS ? SPC_INSTANCE_SHADOWLESS : 0;
+  record->mesh.moving = slot->outdated = slot->dynamic && slot->moved;
+  slot->moved = false;
+  return slot->outdated;
 }
 
 // Places the visible instances that are out of date, and returns the span of their records.
@@ -28,7 +77,7 @@ static spci_span place_instances(spc_proxy *proxy, bool all, uint32_t *visible) 
     if (!spci_is_visible(slot)) continue;
     ++*visible;
     if (!slot->outdated) continue;
-    proxy->has_moving |= spci_place_instance(proxy, i);
+    proxy->has_moving |= place_instance(proxy, i);
     first = end ? first : i;
     end = i + 1;
   }

@@ -95,9 +95,11 @@ void bake_source_warn_if_changed(const char *folder, const bake_record *record, 
   int count = 0;
   if (!relit && !same_sky(&record->source, now)) changes[count++] = "another sky";
   if (!relit && record->source.lights != now->lights) changes[count++] = "other lights";
-  if (record->source.geometry != now->geometry) changes[count++] = "other static geometry";
+  const bool same_geometry = record->source.geometry == now->geometry;
+  if (!same_geometry) changes[count++] = "other static geometry";
   if (!count) return;
   const char *const separators[][2] = {{"", ""}, {" and ", ""}, {", ", " and "}};
-  fault_warn("%s: it was baked with %s%s%s%s%s, so its light is out of date; bake again", folder, changes[0],
-             separators[count - 1][0], changes[1], separators[count - 1][1], changes[2]);
+  fault_warn("%s: it was baked with %s%s%s%s%s, so its light is out of date; bake again%s", folder, changes[0],
+             separators[count - 1][0], changes[1], separators[count - 1][1], changes[2],
+             same_geometry ? ", or use --relight" : "");
 }

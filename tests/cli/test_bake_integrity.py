@@ -75,7 +75,7 @@ class Staleness(CommandTest):
     def test_warns_of_the_sky_the_lights_and_the_static_geometry_alone(self):
         self.bake("--sky", "1,2,3")
         same_sky = ["--sky", "1,2,3"]
-        self.assertIn("baked with another sky,", self.warnings(levels.gltf(PAINTED_ROOM)))
+        self.assertRegex(self.warnings(levels.gltf(PAINTED_ROOM)), "baked with another sky,.*or use --relight")
         self.assertIn("baked with another sky,", self.warnings(levels.gltf(PAINTED_ROOM), "--sky", "1,2,3.2"))
 
         repainted = [(low, high, levels.glow(BLUE)) for low, high, _ in reversed(PAINTED_ROOM)]

@@ -135,7 +135,7 @@ typedef struct spc_set_desc {
   /// each pass is lit by the passes before it.
   uint32_t bounces;
   /// For a new cube to replace an old one or the sky; default 0.25. A frame at least this long, as
-  /// at a camera cut, has no fades, and nor have the loads of the set's first frame.
+  /// at a camera cut, has no fades, and nor have the loads of the set's first frame. A relit cube takes half.
   float fade_seconds;
   spc_allocator allocator;
 } spc_set_desc;

@@ -14,6 +14,10 @@ static const double max_fading_rotation = 0.044;
 // Fade steps that should add up to 1 may fall short by this much through rounding, which must not cost a frame.
 static const float fade_rounding = 1e-5F;
 
+// A relit cube fades in this many times as fast as a drawn one, since the light that it was traced in has faded in
+// already. Less makes reflections lag behind diffuse light; more shows each probe's turn as a step.
+static const float relit_fade_speed = 2;
+
 // Order in tables
 
 static uint64_t order_key(int32_t priority, uint32_t probe) {
@@ -272,7 +276,8 @@ static float toward(float value, float goal, float step) {
 static void advance_fade(spc_set *set, spci_slot *slot) {
   slot->fade = toward(slot->fade, slot->wanted ? 1 : 0, set->fade_step);
   if (spci_has_cube(&slot->previous)) {
-    slot->previous_share = toward(slot->previous_share, 0, set->fade_step);
+    const float speed = slot->traced_since ? relit_fade_speed : 1;
+    slot->previous_share = toward(slot->previous_share, 0, speed * set->fade_step);
     if (slot->previous_share == 0) spci_end_cross_fade(slot);
     slot->pool->cuttable_fades += can_cut_fade(slot);
   }

@@ -100,7 +100,7 @@ static void draw_face(host *h, const spc_face *face) {
   assert_false(cube->faces & 1U << face->index);
   cube->faces |= 1U << face->index;
   host_table(h, face);
-  spci_face_done(h->set, face);
+  (h->traces ? spci_face_traced : spci_face_done)(h->set, face);
 }
 
 static void run_jobs(host *h) {

@@ -34,6 +34,7 @@ typedef struct host_cube {
 typedef struct host {
   spc_set *set;
   spc_frame_desc frame;
+  bool traces;  ///< its faces are relit, and not drawn
   uint32_t last_tag;
   uint32_t generations[SPC_MAX_POOLS];
   host_cube cubes[SPC_MAX_POOLS][HOST_CUBES];

@@ -268,6 +268,21 @@ static void a_new_cube_fades_over_the_old(void **state) {
   assert_true(spc_probe_ready(h->set, id));
 }
 
+static void a_relit_cube_fades_twice_as_fast(void **state) {
+  (void)state;
+  host *h = open_live(1, 0.25F);
+  const spc_probe_id id = add_room(h, 0, SPC_UPDATE_ONCE);
+  host_budget(h, 6, 4);
+  host_settle(h);
+  h->traces = true;
+  assert_ok(spc_request_update(h->set, id, NULL));
+  for (int frame = 0; frame <= 7; frame++) {
+    host_frame(h);
+    assert_float_equal(h->records[0].previous_share, (14 - 2 * frame) / 15.0, 1e-5);
+  }
+  assert_true(spc_probe_ready(h->set, id));
+}
+
 static void a_resize_shows_the_old_cubes_until_the_new_are_in(void **state) {
   (void)state;
   host *h = host_open(1, 0);
@@ -308,6 +323,7 @@ int main(void) {
       cmocka_unit_test(bounces_start_dark_and_go_in_rounds),
       cmocka_unit_test(a_stream_of_new_probes_holds_back_no_bounce),
       cmocka_unit_test(a_new_cube_fades_over_the_old),
+      cmocka_unit_test(a_relit_cube_fades_twice_as_fast),
       cmocka_unit_test(a_resize_shows_the_old_cubes_until_the_new_are_in),
   };
   return cmocka_run_group_tests(tests, NULL, host_close);

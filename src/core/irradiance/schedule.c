@@ -69,6 +69,7 @@ void spci_note_change(spci_schedule *schedule, const spci_change *change) {
     if (effect < LEAST_EFFECT) continue;
     spci_block_state *block = &schedule->blocks[i];
     block->change = (float)spci_min(block->change + effect * change->amount, 1);
+    schedule->light_jumped |= !change->geometry && effect * change->amount > URGENT_CHANGE;
     block->needs_links |= change->geometry;
     block->needs_planes |= change->geometry && distance < change->radius + 2 * volume->blocks[i].cell;
   }
@@ -168,6 +169,7 @@ static void finish_job(spci_schedule *schedule, const fill_job *job) {
 
 uint32_t spci_plan_jobs(spci_schedule *schedule, spc_set *set, uint32_t step_rays) {
   bool planes_only;
+  schedule->light_jumped = false;
   uint32_t count = set->rays_left ? rank_blocks(schedule, set, &planes_only) : 0;
   if (!count) return 0;
   const uint64_t budget = set->rays_left - (planes_only ? 0 : set->rays_left / SWEEP_PART);

@@ -32,7 +32,8 @@ typedef struct spci_schedule {
   uint32_t sweep_block;   ///< where it has got to
   uint32_t forced_until;  ///< sweeps up to this one follow new direct light, so they run even if the last was idle
   uint32_t sweeps_left;
-  bool has_changed;  ///< so a filled region that is added now is out of date
+  bool has_changed;   ///< so a filled region that is added now is out of date
+  bool light_jumped;  ///< a light or the sky has changed by much at once, since jobs were last planned
 } spci_schedule;
 
 bool spci_create_schedule(spci_schedule *schedule, const spc_allocator *allocator);

@@ -14,9 +14,6 @@ static const VkDescriptorType bindings[] = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, V
 
 enum { MAX_FACES = 48 };  // in a frame
 
-// Faces get what the volume leaves of the budget, which is at least one part in this many if they need it.
-enum { RELIGHT_PART = 3 };
-
 spc_result spci_create_relighter(spc_vk_irradiance *volume, spc_error *error) {
   spci_relighter *relighter = &volume->relighter;
   const spci_pipeline_desc desc = {SPCI_PASS(trace_face, bindings, relight_push)};
@@ -40,13 +37,17 @@ static uint64_t face_rays(const spc_vk_irradiance *volume, const spc_face *face)
   return (uint64_t)face->face_size * face->face_size * (2 + RELIGHT_SHADOW_RAYS(lights)) / 4;
 }
 
-uint64_t spci_take_relight_rays(const spc_vk_irradiance *volume) {
+uint64_t spci_take_relight_rays(spc_vk_irradiance *volume) {
   spc_set *set = spci_set_of(volume);
+  spci_face_budget *budget = &volume->relighter.budget;
+  if (volume->filler.schedule.light_jumped) spci_start_lending(budget);
   spc_face faces[MAX_FACES];
-  uint64_t rays = 0;
-  for (uint32_t i = spc_due_faces(set, faces, MAX_FACES); i--;) rays += face_rays(volume, &faces[i]);
-  const uint64_t part = set->rays_left / RELIGHT_PART + (set->rays_left % RELIGHT_PART > 0);
-  rays = rays < part ? rays : part;
+  const uint32_t count = spc_due_faces(set, faces, MAX_FACES);
+  uint64_t due = 0;
+  for (uint32_t i = 0; i < count; i++) due += face_rays(volume, &faces[i]);
+  const bool may_lend = count && budget->lending && spci_backlog(&volume->filler.schedule) > 0;
+  const uint64_t stale = may_lend ? 6 * due / count * spc_stale_probes(set) : 0;
+  const uint64_t rays = spci_face_share(budget, set->rays_left, due, stale);
   set->rays_left -= rays;
   return rays;
 }

@@ -34,6 +34,12 @@ type OwnHooks = Partial<Hooks>;
 
 const patches = new WeakMap<Material, Patch>();
 
+/** The owner's hook behind each of ours, which is what they mean if they put ours back or give it to a clone. */
+const wrapped = new WeakMap<object, OwnHooks[keyof Hooks]>();
+
+/** How many of the owners' hooks for shaders are running. One material's may call another's. */
+let compileDepth = 0;
+
 /** three.js counts its materials' ids up from 0, so ours count down. */
 let lastStandInId = 0;
 
@@ -44,8 +50,8 @@ export class Patch {
   private standIn?: Material;
   private standInUniforms?: Record<string, IUniform>;
   private key = '';
-  /** How many of the owner's hooks are running. */
-  private depth = 0;
+  /** How many calls of the owner's onBeforeRender are running. */
+  private renderDepth = 0;
 
   static of(material: Material): Patch | undefined {
     return patches.get(material);
@@ -56,7 +62,7 @@ export class Patch {
     readonly host: PatchHost,
   ) {
     patches.set(material, this);
-    this.wrap();
+    for (const name of HOOKS) this.takeOver(name);
   }
 
   /** Whether the reflection pass sees it. The pass keeps only the nearest surface at each pixel. */
@@ -69,9 +75,9 @@ export class Patch {
     return (this.material as MeshPhysicalMaterial).clearcoat > 0;
   }
 
-  /** Wraps any hook that the owner has replaced, and has the shader compiled again if it should differ. */
+  /** Wraps any hook that the owner has deleted, and has the shader compiled again if it should differ. */
   refresh(): void {
-    if (HOOKS.some((name) => this.material[name] !== this.ours[name])) this.wrap();
+    for (const name of HOOKS) if (this.material[name] !== this.ours[name]) this.takeOver(name);
     const key = this.host.keyFor(this);
     if (key !== this.key) this.material.needsUpdate = true;
     this.key = key;
@@ -80,8 +86,8 @@ export class Patch {
   remove(): void {
     const material: OwnHooks = this.material;
     for (const name of HOOKS.filter((hook) => material[hook] === this.ours[hook])) {
+      Reflect.deleteProperty(material, name);
       if (this.theirs[name]) Object.assign(material, { [name]: this.theirs[name] });
-      else Reflect.deleteProperty(material, name);
     }
     this.removed = true;
     this.standIn?.dispose();
@@ -120,11 +126,12 @@ export class Patch {
   /** While the owner's hook runs, any wrapper of ours that it calls in turn only passes the call on. */
   private callTheirs<Name extends keyof Hooks>(hooks: OwnHooks, name: Name, ...values: Parameters<Hooks[Name]>) {
     const hook = hooks[name] ?? (Object.getPrototypeOf(this.material) as Hooks)[name];
-    this.depth++;
+    const deepen = (by: number) => (name === 'onBeforeRender' ? (this.renderDepth += by) : (compileDepth += by));
+    deepen(1);
     try {
       return Reflect.apply(hook, this.material, values) as ReturnType<Hooks[Name]>;
     } finally {
-      this.depth--;
+      deepen(-1);
     }
   }
 
@@ -156,15 +163,23 @@ export class Patch {
       );
   }
 
-  private wrap(): void {
-    const { material } = this;
-    const theirs = { ...this.theirs };
-    for (const name of HOOKS.filter((hook) => material[hook] !== this.ours[hook])) {
-      Object.assign(theirs, { [name]: Object.getOwnPropertyDescriptor(material, name)?.value as unknown });
-    }
-    const idle = () => this.depth > 0 || this.removed;
+  /** Makes a hook a property that wraps whatever is assigned to it. */
+  private takeOver(name: keyof Hooks): void {
+    const material: OwnHooks = this.material;
+    this.wrap(name, Object.hasOwn(material, name) ? material[name] : undefined);
+    Object.defineProperty(material, name, {
+      configurable: true,
+      enumerable: true,
+      get: () => this.ours[name],
+      set: (hook: OwnHooks[keyof Hooks]) => this.wrap(name, hook),
+    });
+  }
+
+  private wrap(name: keyof Hooks, hook: OwnHooks[keyof Hooks]): void {
+    const theirs: OwnHooks = { ...this.theirs, [name]: hook && wrapped.has(hook) ? wrapped.get(hook) : hook };
+    const idle = () => compileDepth > 0 || this.removed;
     this.theirs = theirs;
-    this.ours = {
+    const ours: Hooks = {
       onBeforeCompile: (shader, renderer) => {
         if (idle()) this.callTheirs(theirs, 'onBeforeCompile', shader, renderer);
         else this.compile(shader, renderer);
@@ -172,12 +187,13 @@ export class Patch {
       customProgramCacheKey: () => this.theirKey(theirs) + (idle() ? '' : ` specula ${this.host.keyFor(this)}`),
       onBeforeRender: (...values) => {
         this.callTheirs(theirs, 'onBeforeRender', ...values);
-        if (idle()) return;
+        if (this.renderDepth > 0 || this.removed) return;
         this.refresh();
         this.host.beforeDraw(values[0], values[1], values[2]);
       },
     };
-    Object.assign(material, this.ours);
-    material.needsUpdate = true;
+    for (const other of HOOKS) wrapped.set(ours[other], theirs[other]);
+    this.ours = ours;
+    if (name !== 'onBeforeRender') this.material.needsUpdate = true;
   }
 }

@@ -22,7 +22,8 @@ const LOBES = `
 vec3 spcBaseNormal = geometryNormal;
 float spcBaseRoughness = min(roughnessFactor + geometryRoughness, 1.0);
 #ifdef USE_ANISOTROPY
-vec3 spcBent = normalize(cross(cross(material.anisotropyB, geometryViewDir), material.anisotropyB));
+vec3 spcBent = cross(cross(material.anisotropyB, geometryViewDir), material.anisotropyB);
+spcBent = dot(spcBent, spcBent) > 0.0 ? normalize(spcBent) : geometryNormal;
 spcBaseNormal = normalize(mix(spcBent, geometryNormal, pow4(1.0 - material.anisotropy * (1.0 - material.roughness))));
 #endif
 vec3 spcSharpestNormal = spcBaseNormal;
@@ -111,7 +112,9 @@ export const filterShader = () => PASS_TEXEL_GLSL + FILTER_GLSL;
 /** For a mesh that the bake does not light, but that hides those behind it from the pass. */
 export const OCCLUDER_SHADER = `${START_OUTPUT}
 #include <clipping_planes_pars_fragment>
+#include <logdepthbuf_pars_fragment>
 void main() {
 #include <clipping_planes_fragment>
+#include <logdepthbuf_fragment>
 spcStart = uvec4(0u);
 }`;

@@ -150,7 +150,13 @@ const CASES = {
       let draws = 0;
       const count = () => draws++;
       material.onBeforeRender = count;
+      // The root moves away and back, so a hook that hid ours would leave the light behind.
+      own.root = new THREE.Object3D().translateX(1);
+      own.root.updateMatrixWorld();
       own.apply(room.root);
+      room.draw();
+      material.onBeforeRender = count;
+      own.root = room.root;
       const after = room.difference(room.draw(), room.truth(0));
       own.dispose();
       const restored =
@@ -166,7 +172,24 @@ const CASES = {
     });
     under(Math.max(result.before, result.after), 0.02);
     under(result.plain, 0.03);
-    assert.deepEqual([result.draws, result.restored, result.leaked], [2, true, 0]);
+    assert.deepEqual([result.draws, result.restored, result.leaked], [3, true, 0]);
+  },
+
+  async "a clone may be given its original's hook, or one that calls it"(inPage) {
+    const errors = await inPage(() => {
+      const { floor } = room;
+      const original = floor.material;
+      lighting.apply(floor);
+      const hook = original.onBeforeCompile;
+      const found = [hook, (...values) => hook(...values)].map((onBeforeCompile) => {
+        floor.material = Object.assign(original.clone(), { onBeforeCompile });
+        lighting.apply(floor);
+        return room.errorAt(0);
+      });
+      floor.material = original;
+      return found;
+    });
+    under(Math.max(...errors), 0.02);
   },
 
   async 'instanced and skinned floors reflect as the plain one does'(inPage) {
@@ -279,7 +302,8 @@ for (const three of ['three', 'three-oldest']) {
     });
     context.after(server.close);
     const { page, problems } = await open(browser, server.url);
-    await page.evaluate(() => import('/test/room_scene.js'));
+    // One of the two also has logarithmic depth, which every material in the pass must then write.
+    await page.evaluate((url) => import(url), `/test/room_scene.js${three === 'three' ? '' : '?logarithmic'}`);
     for (const [name, run] of Object.entries(CASES)) {
       await context.test(name, async () => {
         problems.length = 0;

@@ -13,7 +13,7 @@ WebGL2RenderingContext.prototype.getExtension = function (name) {
   return EXTENSIONS.includes(name) ? getExtension.call(this, name) : null;
 };
 
-const renderer = new THREE.WebGLRenderer();
+const renderer = new THREE.WebGLRenderer({ logarithmicDepthBuffer: import.meta.url.endsWith('?logarithmic') });
 const target = new THREE.WebGLRenderTarget(WIDTH, HEIGHT, {
   type: THREE.FloatType,
   minFilter: THREE.NearestFilter,

@@ -52,24 +52,12 @@ ShadowRays plan_shadow_rays(vec3 position, vec3 normal, vec3 colour) {
                                     pack_colour(fit_half(colour * (strongest[1] + weaker * luminance(strongest[1]))))));
 }
 
-// Hits lie in creases far more often than pixels do, and one slow lookup holds up the rays beside it. So a hit is
-// looked up this many of the volume's cells towards free space. Less is slower; more takes light from off the surface.
-const float HIT_RETREAT = 0.2;
-
-vec3 slide_along(vec3 direction, vec3 normal) { return direction - min(dot(direction, normal), 0.0) * normal; }
-
-// The volume's lookup moves a hit off its surface and towards free space. A hit a cell or so from the surface that its
-// ray left, as under a ball, must move through neither of the two, since the outdoors may lie behind them. The way from
-// there to the eye is known to be free.
 vec4 volume_light(vec3 position, vec3 normal, SpcProxyRay traced, float distance) {
-  float near = clamp(2.0 - distance / finest_cell(), 0.0, 1.0);
-  vec3 lift = mix(normal, slide_along(normal, traced.surface_normal), near);
-  vec3 away = mix(-traced.direction, slide_along(traced.to_eye, normal), near);
-  position += view.to_volume + away * (HIT_RETREAT * finest_cell());
+  SpcVolumePoint point = spc_hit_in_volume(position + view.to_volume, normal, traced, distance);
 #ifdef RAYS_ARE_FILTERED
-  return irradiance_from_one_sample(position, normal, lift, away, traced.min_opacity);
+  return irradiance_from_one_sample(point.position, normal, point.geometric_normal, point.to_eye, traced.min_opacity);
 #else
-  return spc_irradiance_at(position, normal, lift, away);
+  return spc_irradiance_at(point.position, normal, point.geometric_normal, point.to_eye);
 #endif
 }
 

@@ -88,7 +88,7 @@ void main() {
   vec4 light = spc_irradiance_at(p.position + view.to_volume, p.normal, surface_normal, towards_eye(p.position));
   imageStore(volume_light, cell, vec4(fit_half(light.rgb * view.exposure), round_coverage(light.a)));
 
-  float reach = CONTACT_CELLS * finest_cell();
+  float reach = CONTACT_CELLS * spc_finest_cell();
   float blur = clamp(CONTACT_BLUR_SHARE * reach / (p.width * float(view.spacing)), MIN_CONTACT_BLUR, HALF_MAX);
   vec3 per_irradiance = 1.0 / max(light.rgb, 1e-20), sum = vec3(0);
   for (uint i = 0u; i < view.rays; i++) {

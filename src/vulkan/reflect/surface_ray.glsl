@@ -5,12 +5,7 @@
 #include "specula/proxy.glsl"
 #define SPC_IRRADIANCE_LAYOUT binding = REFLECT_BINDING_VOLUME
 #include "specula/irradiance.glsl"
-
-// Metres between the volume's closest samples.
-float finest_cell() {
-  float cells_per_metre = uintBitsToFloat(SPC_IRRADIANCE_VECTOR(SPC_IRRADIANCE_ORIGIN_WITHIN).w);
-  return exp2(float(SPC_IRRADIANCE_VECTOR(SPC_IRRADIANCE_TABLE).z)) / max(cells_per_metre, 1e-20);
-}
+#include "specula/shader/irradiance_hit.glsl"
 
 SpcProxyRay surface_ray(vec3 start, vec3 direction, vec3 surface_normal, float min_opacity) {
   SpcProxyRay ray = spc_proxy_ray(start + view.to_proxy, direction, SPC_NO_LIMIT);

@@ -14,7 +14,7 @@ import {
 } from 'three';
 
 import type { Defines } from './resources.js';
-import { canPatch, isPatched, litShader, startShader } from './shaders.js';
+import { canPatch, isPatched, litShader, litVertexShader, startShader } from './shaders.js';
 
 /** What a patched material asks of its lighting. */
 export interface PatchHost {
@@ -156,11 +156,14 @@ export class Patch {
     Object.assign(shader.uniforms, this.host.uniforms);
     const defines = this.host.definesFor(this);
     if (!defines || isPatched(source)) return;
-    if (canPatch(source)) shader.fragmentShader = litShader(source, defines);
-    else
+    if (canPatch(source)) {
+      shader.vertexShader = litVertexShader(shader.vertexShader);
+      shader.fragmentShader = litShader(source, defines);
+    } else {
       console.warn(
         `Specula: the shader of material "${this.material.name}" has no <lights_fragment_end>, so it is left as it is`,
       );
+    }
   }
 
   /** Makes a hook a property that wraps whatever is assigned to it. */

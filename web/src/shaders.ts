@@ -36,6 +36,16 @@ spcCoated = true;
 #endif
 `;
 
+// A smoothed normal may point into the floor that its mesh stands on, and the lookup would then step outdoors.
+const FLAT_NORMAL = `
+vec3 spcFlat = cross(dFdx(geometryPosition), dFdy(geometryPosition));
+spcFlat = dot(spcFlat, spcFlat) > 0.0 ? normalize(spcFlat) : nonPerturbedNormal;
+spcFlat *= dot(spcFlat, geometryViewDir) < 0.0 ? -1.0 : 1.0;
+`;
+
+// With multisampling, a pixel's centre may lie far off its triangle, and beyond a wall. Its centroid never does.
+const CENTROID = 'centroid varying vec3 spcCentroid;\n';
+
 // The sky is not sampled until the probes' coverage is known, since indoors they seldom leave it any share. Radiance
 // is held back only where it is one plain lobe.
 const HOLD_SKY = `
@@ -50,8 +60,8 @@ const HOLD_SKY = `
 /** A coverage from this up leaves the sky nothing but rounding. */
 const WHOLE_COVERAGE = 0.9999;
 
-const ADD_LIGHT = `${LOBES}
-SpcMaterialLight spcFound = spc_material_light(geometryPosition, geometryViewDir, nonPerturbedNormal, geometryNormal,
+const ADD_LIGHT = `${LOBES}${FLAT_NORMAL}
+SpcMaterialLight spcFound = spc_material_light(spcCentroid, geometryViewDir, spcFlat, geometryNormal,
   metalnessFactor, SpcMaterialLobe(spcBaseNormal, spcBaseRoughness),
   SpcMaterialLobe(spcSharpestNormal, spcSharpestRoughness), spcCoated);
 ${IRRADIANCE} += PI * spcFound.diffuse.rgb;
@@ -73,10 +83,7 @@ vec4 spcUnusedColour;
 #define gl_FragColor spcUnusedColour
 `;
 
-const WRITE_START = `${LOBES}
-vec3 spcFlat = cross(dFdx(geometryPosition), dFdy(geometryPosition));
-spcFlat = dot(spcFlat, spcFlat) > 0.0 ? normalize(spcFlat) : nonPerturbedNormal;
-spcFlat *= dot(spcFlat, geometryViewDir) < 0.0 ? -1.0 : 1.0;
+const WRITE_START = `${LOBES}${FLAT_NORMAL}
 float spcDepth = spc_depth_on_plane(ivec2(gl_FragCoord.xy), geometryPosition, spcFlat);
 spcStart = spc_traced_share(spcSharpestRoughness, spcCoated ? 0.0 : metalnessFactor) > 0.0
   ? spc_pack_start(spcDepth, spcSharpestNormal, spcFlat, spcSharpestRoughness) : uvec4(0u);
@@ -100,8 +107,15 @@ const insert = (source: string, functions: string, statements: string) =>
 export function litShader(source: string, defines: Defines): string {
   const pass = defines.SPC_READS_PASS ? PASS_TEXEL_GLSL : '';
   const held = source.replace(SKY_LIGHT.test(source) ? SKY_LIGHT : MAIN, (anchor) => HOLD_SKY + anchor);
-  return insert(held, defineAll(defines) + PROBES_GLSL + pass + MATERIAL_GLSL, ADD_LIGHT);
+  return insert(held, CENTROID + defineAll(defines) + PROBES_GLSL + pass + MATERIAL_GLSL, ADD_LIGHT);
 }
+
+/** The vertex shader that goes with it. */
+export const litVertexShader = (source: string) => `${source.replace(MAIN, 'void spcOwnMain(')}
+${CENTROID}void main() {
+spcOwnMain();
+spcCentroid = -vViewPosition;
+}`;
 
 /** A material's fragment shader that only writes where the pass's rays start. */
 export const startShader = (source: string) => START_OUTPUT + insert(source, PASS_TEXEL_GLSL, WRITE_START);

@@ -84,9 +84,9 @@ SpcMaterialLight spc_probes_light(SpcSurface surface, vec3 normal, vec3 to_eye, 
 }
 
 // `sharpest` is the coat's lobe if there is a coat, and else the base's.
-SpcMaterialLight spc_material_light(vec3 position, vec3 to_eye, vec3 smooth_normal, vec3 normal, float metalness,
+SpcMaterialLight spc_material_light(vec3 position, vec3 to_eye, vec3 flat_normal, vec3 normal, float metalness,
                                     SpcMaterialLobe base, SpcMaterialLobe sharpest, bool coated) {
-  SpcSurface surface = spc_surface(spc_bake_point(position), spc_bake_normal(smooth_normal), SPC_ALL_LAYERS);
+  SpcSurface surface = spc_surface(spc_bake_point(position), spc_bake_normal(flat_normal), SPC_ALL_LAYERS);
   normal = spc_bake_normal(normal);
   vec4 diffuse = vec4(0.0), sharp = vec4(0.0), under_coat = vec4(0.0);
   // The shares of the sharpest lobe that rays gave, and that diffuse light stands for.

@@ -12,6 +12,7 @@ uint reverse_bits(uint bits) { return reverse_bits(uvec2(bits)).x; }
 #define SPC_AVOID_SILHOUETTES
 #include "specula/proxy.glsl"
 #include "specula/shader/exact_light.glsl"
+#include "specula/shader/irradiance_hit.glsl"
 #include "specula/shader/lobe_rays.glsl"
 
 out uvec4 traced;
@@ -75,12 +76,13 @@ vec3 direct_light(vec3 position, vec3 normal) {
 }
 
 // Radiance and coverage from a hit that no probe saw. Where nothing says how it is lit, it passes on the sky.
-vec4 proxy_light(SpcProxyHit hit, vec3 position, vec3 normal, vec3 direction) {
+vec4 proxy_light(SpcProxyRay ray, SpcProxyHit hit, vec3 position, vec3 normal) {
   vec4 light = vec4(spc_proxy_emission(hit), 1.0);
   // Loops that run at most once, because some drivers run both sides of a branch.
   for (vec3 colour = spc_proxy_colour(hit); colour != vec3(0.0); colour = vec3(0.0)) {
 #if SPC_HAS_VOLUME
-    vec4 ambient = spc_irradiance_at(position, normal, normal, -direction);
+    SpcVolumePoint point = spc_hit_in_volume(position, normal, ray, hit.distance);
+    vec4 ambient = spc_irradiance_at(point.position, normal, point.geometric_normal, point.to_eye);
 #else
     vec4 ambient = spc_diffuse(spc_choose(spc_surface(position, normal, SPC_ALL_LAYERS)), normal);
 #endif
@@ -102,7 +104,7 @@ vec4 hit_light(SpcProxyRay ray, SpcProxyHit hit, float blur, float roughness) {
       spc_clear_of_start(position, surface.normal, ray.surface_normal, height, 2.0 * radius / SPC_HEADER_pool.w);
   vec4 light = spc_light_exact_hit(keys, lookup, surface.normal, surface.error, hit.distance, blur, roughness);
   for (float unseen = 1.0 - light.a; unseen > 0.0; unseen = 0.0) {
-    light += unseen * proxy_light(hit, position, surface.normal, ray.direction);
+    light += unseen * proxy_light(ray, hit, position, surface.normal);
   }
   return light;
 }

@@ -83,6 +83,9 @@ static bool is_bake(const draw_options *options) {
 
 static bool read_probes(const draw_options *options, probe_list *probes, fault *why) {
   if (is_auto(options) || is_none(options)) return true;
+  if (!is_bake(options) && file_has_extension(options->probes, ".specula")) {
+    return fault_set(why, "%s: only 'specula site' and three.js can use a bake for the web", options->probes);
+  }
   return is_bake(options) ? bake_read_index(options->probes, probes, why)
                           : probe_list_read(options->probes, probes, why);
 }

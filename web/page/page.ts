@@ -44,7 +44,10 @@ function aimOrbit(orbit: OrbitControls, { scene, camera, bounds }: Site): void {
 
 function run(renderer: WebGLRenderer, site: Site): void {
   const { scene, camera, lighting, mixer, index } = site;
+  // New controls turn the camera towards the origin.
+  const facing = camera.quaternion.clone();
   const orbit = new OrbitControls(camera, view);
+  camera.quaternion.copy(facing);
   const walk = new WalkControls(camera, view, steps.querySelectorAll('button'));
   let changed = true;
   const redraw = () => {

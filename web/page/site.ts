@@ -52,6 +52,15 @@ const BAKE_SHARE = 0.4;
 /** The scene's typical light is shown at this level. */
 const MIDDLE_GREY = 0.18;
 
+// The command's curve: Khronos PBR Neutral with its toe cancelled, since that would turn a room's dark walls black.
+THREE.ShaderChunk.tonemapping_pars_fragment = THREE.ShaderChunk.tonemapping_pars_fragment.replace(
+  /vec3 CustomToneMapping[^}]*}/,
+  `vec3 CustomToneMapping(vec3 color) {
+    float least = clamp(toneMappingExposure * min(color.r, min(color.g, color.b)), 0.0, 0.04);
+    return NeutralToneMapping(color + (0.4 * sqrt(least) - least) / toneMappingExposure);
+  }`,
+);
+
 function fitShadow(light: THREE.DirectionalLight | THREE.SpotLight | THREE.PointLight, bounds: THREE.Sphere): void {
   const { center, radius } = bounds;
   light.castShadow = true;
@@ -158,7 +167,7 @@ export async function loadSite(renderer: THREE.WebGLRenderer, onProgress?: (shar
   setUpLights(gltf, site);
 
   renderer.shadowMap.enabled = true;
-  renderer.toneMapping = THREE.NeutralToneMapping;
+  renderer.toneMapping = THREE.CustomToneMapping;
   renderer.toneMappingExposure =
     index.exposure === null ? MIDDLE_GREY / (lighting.typicalRadiance || MIDDLE_GREY) : 2 ** index.exposure;
   return site;

@@ -13,6 +13,8 @@ import { cast, floorLight, VIEW } from './room.js';
 const NAME = '<img src=x onerror=alert(1)> & "room".gltf';
 const CAMERA = [`--eye=${VIEW.eye}`, `--target=${VIEW.target}`, '--fov', VIEW.fov];
 
+const averageOf = (image) => /Avg: (\S+) (\S+) (\S+)/.exec(execFileSync('oiiotool', ['--stats', image])).slice(1);
+
 const folder = scratch();
 const site = join(folder, 'site');
 const room = writeRoom(folder, NAME, (document) => (document.images = [{ uri: 'unused, and missing.png' }]));
@@ -61,6 +63,17 @@ test('the page works on a phone, under any path, and shows names as text', async
   }
   assert.deepEqual(problems, []);
 
+  // The camera starts as the site says: here, facing a green wall that is 1.2 m off and away from the origin.
+  const index = JSON.parse(readFileSync(join(site, 'site.json')));
+  const camera = { ...index.camera, forward: [1, 0, 0], up: [0, 1, 0] };
+  writeFileSync(join(site, 'site.json'), JSON.stringify({ ...index, camera, exposure: -3 }));
+  await page.reload();
+  await page.locator('#loading').waitFor({ state: 'hidden' });
+  const middle = join(folder, 'middle.png');
+  await page.screenshot({ path: middle, clip: { x: 160, y: 240, width: 1, height: 1 } });
+  const encoded = [0.2, 1, 0.2].map((light) => 1.055 * (light / 8) ** (1 / 2.4) - 0.055);
+  averageOf(middle).forEach((value, k) => assert.ok(Math.abs(value / 255 - encoded[k]) < 0.01, `${value}`));
+
   rmSync(join(site, 'lighting.specula'));
   await page.reload();
   await page.getByText('lighting.specula: the server answered 404').waitFor();
@@ -76,6 +89,13 @@ test("a site replaces an earlier one's files and no others, and a failure leaves
   assert.throws(() => specula('site', room[0], '--probes', join(folder, 'cut.specula'), '-o', site), /cut short/);
   assert.deepEqual(readdirSync(site), files);
   assert.deepEqual(readFileSync(join(site, 'lighting.specula')), readFileSync(FIXTURE));
+});
+
+test('render says that it cannot use a bake for the web', () => {
+  assert.throws(
+    () => specula('render', room[0], '--probes', FIXTURE, '-o', join(folder, 'a.png')),
+    /only 'specula site'/,
+  );
 });
 
 test("a site's scene has the materials of --variant", () => {
@@ -100,6 +120,6 @@ test('specula-web draws the floor under the middle of the picture, with another 
   const offset = VIEW.target.map((at, k) => at - VIEW.eye[k]);
   const sight = offset.map((along) => along / Math.hypot(...offset));
   const wanted = floorLight(cast(VIEW.eye, sight).point, sight, 0);
-  const shown = /Avg: (\S+) (\S+) (\S+)/.exec(execFileSync('oiiotool', ['--stats', image])).slice(1);
+  const shown = averageOf(image);
   shown.forEach((value, k) => assert.ok(Math.abs(value - wanted[k]) < 0.1, `${shown}, not ${wanted}`));
 });

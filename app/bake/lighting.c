@@ -198,6 +198,8 @@ const render_probes *lighting_probes(const scene_lighting *lighting) {
   return is_streamed(lighting) ? &lighting->stream.storage : &lighting->storage;
 }
 
+bool lighting_is_baked(const scene_lighting *lighting) { return is_streamed(lighting); }
+
 bool lighting_start_relighting(scene_lighting *lighting) {
   render_probes *storage = is_streamed(lighting) ? &lighting->stream.storage : &lighting->storage;
   storage->relit |= lighting->editable && storage->volume_follows;

@@ -47,6 +47,9 @@ void lighting_destroy(scene_lighting *lighting);
 /// For the renderer. Null for a null lighting.
 const render_probes *lighting_probes(const scene_lighting *lighting);
 
+/// Whether its probes are loaded from files, so that no change of light reaches them.
+bool lighting_is_baked(const scene_lighting *lighting);
+
 /// From now on its live probes are relit, as with lighting_options.relight. False if it has no volume to light them, or
 /// is not editable.
 bool lighting_start_relighting(scene_lighting *lighting);

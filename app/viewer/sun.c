@@ -30,8 +30,8 @@ void sun_drag(session *s, double right, double up) {
   render_scene_moved(s->desc->renderer);
   const bool has_volume = lighting_start_relighting(s->desc->lighting);
   if (!has_volume) spc_report_change(s->editor.set, NULL, NULL);
-  if (s->dragged == 0)
-    session_say(
-        s, "moving the sun; %s",
-        has_volume ? "baked probes follow only with --relight" : "with no irradiance volume, R captures its light");
+  const char *caveat = !has_volume                            ? "; with no irradiance volume, R captures its light"
+                       : lighting_is_baked(s->desc->lighting) ? "; baked probes follow only with --relight"
+                                                              : "";
+  if (s->dragged == 0) session_say(s, "moving the sun%s", caveat);
 }

@@ -101,7 +101,7 @@ class ViewerTest(CommandTest):
         for _ in range(4):
             self.xdotool("mousemove", "--window", self.window, 2, 32, "keydown", "ctrl", "mousedown", 3)
             self.xdotool("mousemove_relative", 196, 0)
-            self.hear("moving the sun")
+            self.assertNotIn("--relight", self.hear("moving the sun"), "these probes are live")
             self.xdotool("mouseup", 3, "keyup", "ctrl")
         self.assertLess(self.screenshot()[32, 32].max(), 0.1)
         self.quit()

@@ -15,6 +15,13 @@ enum { RAY_MULTIPLE = 128 };
 // number of probes. With those probes' cubes and the proxy, a default bake then stays within 32 MiB.
 enum { SAMPLES_PER_PROBE = 4400, USUAL_PROBES = 16 };
 
+// A spacing that was asked for is kept up to this many samples, which every device can fill. A layout that had to be
+// made coarser has over one part in FULL_PART of them.
+enum { MAX_ASKED_SAMPLES = 1 << 18, FULL_PART = 8 };
+
+// What the library takes for `bounce_rays`, and the size of the hit that it keeps for each.
+enum { MIN_BOUNCE_RAYS = 64, MAX_BOUNCE_RAYS = 256, RAYS_PER_BOUNCE_RAY = 4, BOUNCE_RAY_BYTES = 8 };
+
 static const double USUAL_SPACING = 0.25;  // metres, for a scene in smaller units
 
 // Rays meet the layers that any probe with diffuse light captures. None means that no probe gives any.
@@ -40,6 +47,16 @@ static uint32_t rays_for(const scene_volume *volume, bool once, uint32_t samples
   return rays;
 }
 
+// The kept hits must fit one of the device's buffers.
+static uint32_t bounce_rays_for(const gpu *device, uint32_t rays, uint32_t samples) {
+  const uint64_t bytes_per_ray = (uint64_t)BOUNCE_RAY_BYTES * roundup(MAX(samples, 1), RAY_MULTIPLE);
+  const uint64_t most =
+      MIN(rays / RAYS_PER_BOUNCE_RAY, device->properties.limits.maxStorageBufferRange / bytes_per_ray);
+  uint32_t bounce_rays = MAX_BOUNCE_RAYS;
+  while (bounce_rays > MIN_BOUNCE_RAYS && bounce_rays > most) bounce_rays /= 2;
+  return bounce_rays;
+}
+
 static bool attach(const scene_volume *volume, spc_bytes region, volume_role role, render_probes *storage,
                    spc_region_id *id, fault *why) {
   spc_region_info info = {.size = sizeof info};
@@ -56,7 +73,7 @@ static bool attach(const scene_volume *volume, spc_bytes region, volume_role rol
   on_gpu.proxy = role != VOLUME_FIXED ? storage->proxy : NULL;
   on_gpu.can_relight = role == VOLUME_RELIGHTS;
   on_gpu.rays = rays_for(volume, !info.filled, info.sample_count);
-  on_gpu.bounce_rays = on_gpu.rays >= 1024 ? 256 : on_gpu.rays >= 512 ? 128 : 64;
+  on_gpu.bounce_rays = bounce_rays_for(volume->device, on_gpu.rays, info.sample_count);
   on_gpu.layers = volume->layers;
   storage->volume_follows = on_gpu.proxy;
   return library_ok(spc_add_region(storage->volume_source, region.data, region.size, id, &error), &error, why) &&
@@ -90,17 +107,29 @@ static bool read_back(gpu *device, const render_probes *storage, spc_region_id i
   return read;
 }
 
+static void warn_if_coarser(const spc_allocation *region, float asked) {
+  spc_region_info info = {.size = sizeof info};
+  if (spc_check_region(region->data, region->size, &info, NULL) != SPC_OK) return;
+  if (info.spacing > asked && info.sample_count > MAX_ASKED_SAMPLES / FULL_PART) {
+    fault_warn("--volume-spacing %g needs over %d samples in this scene, so they are %.3g m apart", asked,
+               MAX_ASKED_SAMPLES, info.spacing);
+  }
+}
+
 static bool lay_out(const renderer *r, const scene_proxy *proxy, const lighting_options *options, uint32_t layers,
                     uint32_t probes, spc_allocation *region, fault *why) {
   spc_region_desc desc = spc_default_region_desc();
   desc.proxy = scene_proxy_library(proxy);
   desc.layers = layers;
   const uint64_t budget = (uint64_t)SAMPLES_PER_PROBE * MAX(probes, USUAL_PROBES);
-  if (!(options->volume.spacing > 0)) desc.max_samples = (uint32_t)MIN(desc.max_samples, budget);
+  const bool asked = options->volume.spacing > 0;
+  desc.max_samples = asked ? MAX_ASKED_SAMPLES : (uint32_t)MIN(desc.max_samples, budget);
   const double metre = scene_metre(render_scene(r)), usual = metre > 1 ? USUAL_SPACING * metre : 0;
-  desc.spacing = (float)(options->volume.spacing > 0 ? options->volume.spacing : usual);
+  desc.spacing = (float)(asked ? options->volume.spacing : usual);
   spc_error error;
-  return library_ok(spc_lay_out_region(&desc, region, &error), &error, why);
+  if (!library_ok(spc_lay_out_region(&desc, region, &error), &error, why)) return false;
+  if (asked) warn_if_coarser(region, desc.spacing);
+  return true;
 }
 
 bool volume_fill(gpu *device, renderer *r, scene_proxy *proxy, const probe_list *probes,

@@ -40,6 +40,20 @@ class Volume(CommandTest):
         levels.write_json(self.here / "mirror.gltf", levels.gltf(levels.room(0, levels.MIRROR, [white] * 5)))
         self.assertLess(abs(self.look("mirror.gltf", "bake", "--parallax", "shape") / 5 - 1).max(), 0.06)
 
+    def test_metal_under_a_table_is_as_dim_as_the_diffuse_light(self):
+        metal = {"pbrMetallicRoughness": {"roughnessFactor": 0.5}}
+        table = ((-1, 0.6, -1), (1, 0.65, 1), matte(0))
+        levels.write_json(self.here / "table.gltf", levels.gltf([*levels.room(0, metal, [matte(0, 1)] * 5), table]))
+        under = ["--eye", "0,0.5,0.1", "--target", "0,0,0", "--fov", 20, "--size", "8x8", "--samples", 1]
+        options = ["--probes", "room.json", "--face-size", 32, "--volume-spacing", 0.5, "--parallax", "none", *under]
+        means = []
+        for source in ("volume", "probes"):
+            self.succeed("render", "table.gltf", *options, "--diffuse", source, "-o", "view.exr")
+            means.append(read_picture(self.here / "view.exr").mean())
+        side = 1 / math.hypot(1, 0.6)
+        open_share = 1 - 4 / math.pi * side * math.atan(side)
+        self.assertAlmostEqual(means[0] / means[1], open_share, delta=0.08)  # the samples are up to 0.35 m off centre
+
     def test_a_bake_is_relit_by_another_sky_and_a_sun(self):
         # A small mirror shows a wall, which has the sky over a black ground before it.
         scene = levels.gltf(

@@ -31,8 +31,8 @@ const float OPEN_CELLS = 3.0, OPEN_TOP_CELLS = 0.25;
 // the backs of triangles. Backs alone would bury every room that is wound inside out.
 const float BURIED_OPEN_SHARE = 0.2, BURIED_BACK_SHARE = 0.3;
 
-// It is cramped, as in the crack between two cushions, if under this share of its rays go a third as far as an open one.
-// Less leaves black blots around such cracks; more would take in a room's corners, from which an eighth of rays leave.
+// It is cramped, as between two cushions, if under this share of its rays go that part of an open ray's length. Less
+// leaves black blots around cracks; more would take in a room's corners, from which an eighth of rays leave.
 const float CRAMPED_SHARE = 0.1, ROOMY_DISTANCE = 1.0 / 3.0;
 
 // It is shut in if under this share are open, and out of doors if over this share meet the sky.

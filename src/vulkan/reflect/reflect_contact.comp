@@ -26,6 +26,9 @@ const float MIN_CONTACT_BLUR = 8.0;
 // A hit is at most this many times as bright as the volume's light, so that a sunlit edge makes no speckle.
 const float MAX_CONTACT_GAIN = 2.0;
 
+// The share of a hit's own view that nearby surfaces like it fill. Less leaves creases too bright; more, too dark.
+const float HIT_ENCLOSURE = 0.4;
+
 // A shadow ray starts this share of a contact ray's length, and of its distance from the origin, off its surface.
 const float SHADOW_LIFT = 1e-3, ROUNDING = 2e-5;
 
@@ -46,6 +49,12 @@ SpcLightSample choose_light(vec3 position, vec3 normal, vec3 gain_per_irradiance
   return chosen;
 }
 
+// What a hit sends back, as a share of the volume's light. It solves gain = emitted + colour * mix(1, gain, enclosure),
+// so a room that is evenly lit stays so.
+vec3 hit_gain(vec3 colour, vec3 emitted) {
+  return min((emitted + colour * (1.0 - HIT_ENCLOSURE)) / (1.0 - colour * HIT_ENCLOSURE), MAX_CONTACT_GAIN);
+}
+
 // What a ray brings, as a share of the volume's light at its start. Its hit is within a cell of there, so the volume is
 // taken to light both alike. The ray and its shadow ray share one trace, which is slow to compile.
 vec3 contact_share(SpcProxyRay ray, vec3 per_irradiance, float random) {
@@ -60,10 +69,10 @@ vec3 contact_share(SpcProxyRay ray, vec3 per_irradiance, float random) {
       vec3 position = ray.origin + hit.distance * ray.direction;
       position += (normal - ray.direction) * (SHADOW_LIFT * ray.max_distance + ROUNDING * length(position));
       SpcLightSample light = choose_light(position, normal, colour * per_irradiance, random);
-      vec3 gain = colour + spc_proxy_emission(hit) * per_irradiance;
+      vec3 emitted = spc_proxy_emission(hit) * per_irradiance;
       float fade = hit.distance / ray.max_distance;
-      share = mix(min(gain, MAX_CONTACT_GAIN), vec3(1), fade);
-      if_lit = mix(min(gain + light.irradiance, MAX_CONTACT_GAIN), vec3(1), fade);
+      share = mix(hit_gain(colour, emitted), vec3(1), fade * fade);
+      if_lit = mix(hit_gain(colour, emitted + light.irradiance), vec3(1), fade * fade);
       ray = spc_proxy_ray(position, light.direction, light.distance);
       traces = ray.any_hit = light.irradiance != vec3(0);
     }

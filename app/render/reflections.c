@@ -62,6 +62,7 @@ spc_vk_reflect_desc reflections_describe(const pass *p, const render_probes *pro
   desc.normal_encoding = SPC_NORMAL_OCTAHEDRAL;
   desc.roughness_channel = 2;
   desc.exposure = 1 / p->frame.traced_scale;
+  desc.sky_luminance = p->r->sky.mean;
   desc.layers = probes->reflected_layers;
   desc.seed = p->frame.sample_index;
   return desc;

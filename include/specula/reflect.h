@@ -88,6 +88,9 @@ typedef struct spc_vk_reflect_desc {
   /// last pass, in pixels. Glossy reflections are then blended over time. Leave it out after a cut.
   VkImageView motion;
   float motion_scale[2];  ///< default 1, 1
+  /// Roughly the sky's mean luminance, without the exposure; default 1. It adds no light, but tells the filter how
+  /// bright a ray through a window is.
+  float sky_luminance;
 } spc_vk_reflect_desc;
 
 SPC_DEFAULTS(spc_vk_reflect_desc, spc_vk_default_reflect_desc, spc_vk_init_reflect_desc);

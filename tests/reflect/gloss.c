@@ -227,6 +227,36 @@ static void a_small_lamp_makes_no_fireflies(void **state) {
   }
 }
 
+// The floor's mirror rays meet a dim wall, and under 1% of its lobe passes over that to a sky 100 times as bright.
+static void a_bright_sky_in_the_lobes_tail_makes_no_specks(void **state) {
+  (void)state;
+  const double wall = 0.25, sky = 25;
+  shared.w.sky = (vec){sky, sky, sky};
+  world_add_box(&shared.w, (vec){-50, -1, -3}, (vec){50, 0, 50}, (vec){wall, wall, wall});
+  world_add_box(&shared.w, (vec){-50, -1, -4}, (vec){50, 6, -3}, (vec){wall, wall, wall});
+  add_world_to_proxy();
+  for (uint32_t scale = 1; scale <= 2; scale++) {
+    view *v = new_view(0);
+    v->eye = (vec){0, 1.5, 2};
+    v->target = (vec){0};
+    v->roughness = 0.2;
+    v->lens = (host_lens){.tangents = {0.096, 0.06}, .reversed = true};
+    v->desc.exposure = 0.01F;
+    v->desc.sky_luminance = (float)sky;
+    resize(v, scale * WIDTH, scale * HEIGHT);
+    draw(v);
+    run_pass(v);
+    double shown = 0, truth = 0, worst = 0;
+    for (const pixel *p = v->pixels; p < v->end; p += 37) {
+      const double light = p->light.x / v->desc.exposure + sky * (1 - p->coverage);
+      const double exact = integrate_lobe(p, v->roughness).x;
+      shown += light, truth += exact, worst = worse(worst, light / exact);
+    }
+    assert_between(shown / truth, 0.85, 1.15);  // the integral has only a few directions in the sky
+    assert_under(worst, 1.3);
+  }
+}
+
 static void exposure_scales_the_light_and_never_overflows(void **state) {
   (void)state;
   set_gloss_scene();
@@ -256,6 +286,7 @@ int run_gloss_tests(void) {
                                      SCENE_TEST(nothing_bleeds_across_a_normal_edge),
                                      SCENE_TEST(a_sealed_room_lets_no_sky_in),
                                      SCENE_TEST(a_small_lamp_makes_no_fireflies),
+                                     SCENE_TEST(a_bright_sky_in_the_lobes_tail_makes_no_specks),
                                      SCENE_TEST(exposure_scales_the_light_and_never_overflows)};
   return cmocka_run_group_tests(gloss, NULL, NULL);
 }

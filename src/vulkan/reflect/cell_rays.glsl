@@ -2,6 +2,10 @@
 
 layout(local_size_x = REFLECT_GROUP_SIZE) in;
 
+// Rays from this share of the lobe on are its tail, which the filter may blur more widely. Less takes a reflection's
+// own edge for a speck; more leaves specks near it.
+const float TAIL_START = 0.8;
+
 // The weighted mean of `count` earlier rays and one more.
 CellLight add_ray(CellLight earlier, float count, CellLight ray) {
   float weight = earlier.weight * count;
@@ -22,10 +26,19 @@ void main() {
     vec2 point = spc_stratified_point(cell >> halvings, ray, view.rays, view.seed);
     vec2 slope = unpack_surface(cells[cell_index(cell)]).slope;
     CellLight light = trace_cell_ray(cell_pixel(cell), slope, point, uintBitsToFloat(entry.y));
-    if (ray > 0u) light = add_ray(unpack_light(cells[push.target + cell_index(cell)]), float(ray), light);
+    float tail = step(TAIL_START, point.x);
+    if (ray > 0u) {
+      uvec4 stored = cells[push.target + cell_index(cell)];
+      CellLight earlier = unpack_light(stored);
+      float brought = light.weight * shown_level(light.light);
+      float held = float(ray) * earlier.weight * shown_level(earlier.light);
+      tail = mix(unpack_tail(stored), tail, brought / (brought + held));
+      light = add_ray(earlier, float(ray), light);
+    }
     entry = cells[push.source + list_invocation()].xyz;
     for (uint served = entry.z; served != 0u; served &= served - 1u) {
-      cells[push.target + cell_index(entry_position(entry.x) + served_offset(findLSB(served)))] = pack_light(light);
+      ivec2 place = entry_position(entry.x) + served_offset(findLSB(served));
+      cells[push.target + cell_index(place)] = with_tail(pack_light(light), tail);
     }
   }
 }

@@ -69,6 +69,18 @@ CellSurface unpack_surface(uvec4 bits) {
                      uintBitsToFloat(bits.w & 0xffff0000u));
 }
 
+// The lowest byte of a packed distance holds the share of the cell's light that came from the lobe's tail.
+const uint TAIL_BITS = 255u;
+
+float unpack_tail(uvec4 bits) { return float(bits.w & TAIL_BITS) / float(TAIL_BITS); }
+
+uvec4 with_tail(uvec4 bits, float share) {
+  return uvec4(bits.xyz, (bits.w & ~TAIL_BITS) | uint(min(share, 1.0) * float(TAIL_BITS) + 0.5));
+}
+
+// How bright the host will show this light. Even its fourth power is never 0.
+float shown_level(vec4 light) { return max(luminance(light.rgb) + view.sky_level * (1.0 - light.a), 1e-9); }
+
 // It holds the sky's share, since a half float is exact near 0 and is not near 1.
 uvec4 pack_light(CellLight cell) {
   return uvec4(packHalf2x16(cell.light.rg), packHalf2x16(vec2(cell.light.b, 1.0 - cell.light.a)),
@@ -77,7 +89,8 @@ uvec4 pack_light(CellLight cell) {
 
 CellLight unpack_light(uvec4 bits) {
   vec2 second = unpackHalf2x16(bits.y), rest = unpackHalf2x16(bits.z);
-  return CellLight(vec4(unpackHalf2x16(bits.x), second.x, 1.0 - second.y), rest.x, rest.y, uintBitsToFloat(bits.w));
+  return CellLight(vec4(unpackHalf2x16(bits.x), second.x, 1.0 - second.y), rest.x, rest.y,
+                   uintBitsToFloat(bits.w & ~TAIL_BITS));
 }
 
 // From a weighted sum of `count` rays or cells.

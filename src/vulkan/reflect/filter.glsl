@@ -14,6 +14,15 @@ const float MIN_FILTER_CELLS = 1.0;
 // A grazing lobe is at least this share as wide as it is long. Less draws streaks of noise.
 const float MIN_LOBE_ASPECT = 0.25;
 
+// Few rays sample a lobe's tail, so one that meets a window or a lamp would be a speck. Light from the tail has no fine
+// detail, and the filter reaches up to this many times as far, as the tail's share goes from the second value to the
+// third. Less of either share blurs ordinary reflections; more leaves specks.
+const float TAIL_WIDENING = 2.8;
+const float USUAL_TAIL = 0.2;
+const float SPECKLED_TAIL = 0.6;
+
+float tail_widening(float share) { return mix(1.0, TAIL_WIDENING, smoothstep(USUAL_TAIL, SPECKLED_TAIL, share)); }
+
 // A row vector of cells times this is in units of the filter's reach, along a surface's slope and across it.
 mat2 to_filter_units(vec2 slope, float radius) {
   float steepness = length(slope);

@@ -19,8 +19,9 @@ void main() {
   uint stride = (surface.z & IN_LARGE_BLOCK) != 0u ? 2u * push.stride : push.stride;
 
   uvec4 lights[TAPS];
-  float matches[TAPS];
+  float matches[TAPS], levels[TAPS];
   float radius = 0.0, total = 0.0;
+  vec2 bright_tail = vec2(0);  // a weighted sum and its weight, in which the brightest taps decide
   vec2 pixels = vec2(stride * view.spacing);
   for (int tap = 0; tap < TAPS; tap++) {
     ivec2 offset = tap_offset(tap), place = cell + offset * int(stride);
@@ -33,27 +34,34 @@ void main() {
     CellLight light = unpack_light(lights[tap]);
     radius += matches[tap] * light.weight * light.radius;
     total += matches[tap] * light.weight;
+    levels[tap] = shown_level(light.light);
+    float squared = levels[tap] * levels[tap];
+    bright_tail += matches[tap] * squared * squared * vec2(unpack_tail(lights[tap]), 1.0);
   }
   radius /= total;
 
+  float widening = DIFFUSE ? 1.0 : tail_widening(bright_tail.x / bright_tail.y);
+
   // Opposite taps are equally far away.
-  mat2 to_lobe = to_filter_units(own.slope, radius) * float(stride);
+  mat2 to_lobe = to_filter_units(own.slope, radius) * (float(stride) / widening);
   float falloffs[TAPS / 2 + 1];
   for (int tap = 0; tap <= TAPS / 2; tap++) {
     vec2 in_lobe = vec2(tap_offset(tap)) * to_lobe;
     falloffs[tap] = tap == TAPS / 2 ? 1.0 : exp(-dot(in_lobe, in_lobe));
   }
   CellLight sum = CellLight(vec4(0), 0.0, 0.0, 0.0);
-  float count = 0.0;
+  float count = 0.0, tail = 0.0;
   for (int tap = 0; tap < TAPS; tap++) {
     CellLight light = unpack_light(lights[tap]);
     float share = matches[tap] * falloffs[min(tap, TAPS - 1 - tap)], weight = share * light.weight;
     sum.light += weight * light.light;
     sum.weight += weight;
     sum.distance += DISTANCES ? weight * light.distance : 0.0;
+    tail += weight * levels[tap] * unpack_tail(lights[tap]);
     count += share;
   }
   CellLight mean = mean_light(sum, count);
   mean.radius = radius;
-  cells[push.target + cell_index(cell)] = pack_light(mean);
+  tail = DIFFUSE ? 0.0 : tail / (sum.weight * shown_level(mean.light));
+  cells[push.target + cell_index(cell)] = with_tail(pack_light(mean), tail);
 }

@@ -113,9 +113,9 @@ SPC_STRUCT(reflect_view) {
   float history_gain;  ///< this exposure over the history's
   float pixel_width;   ///< a pixel's width at a position, times that position's fourth value from `unproject`
   float sharp_rays;    ///< for the whole view
+  float sky_level;     ///< the sky's luminance times the exposure
   float unused_a;
   float unused_b;
-  float unused_c;
 };
 
 /// The cells' buffer is three planes: their surfaces, and two of light that the filter goes between.

@@ -44,7 +44,9 @@ void main() {
     }
     coarse = mean_light(coarse, 1.0);
     float area = 1.0 / determinant(to_filter_units(own.slope, coarse.radius));
-    float weight = coarse.weight * min(COARSE_GAIN * area * area, MAX_COARSE_WEIGHT), share = weight / (weight + 1.0);
+    float widening = DIFFUSE ? 1.0 : tail_widening(unpack_tail(own_lights[i]));
+    float weight = coarse.weight * min(COARSE_GAIN * area * area, MAX_COARSE_WEIGHT) * widening * widening;
+    float share = weight / (weight + 1.0);
     light.light = mix(light.light, coarse.light, share);
     light.distance = mix(light.distance, coarse.distance, share);
     cells[push.source + index] = pack_light(light);

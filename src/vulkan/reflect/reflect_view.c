@@ -12,6 +12,8 @@ enum { MAX_RAYS_IN_A_CELL = 4 };
 // A depth this near the clear depth is sky. It is under one step of a 24-bit depth buffer, times the clear depth.
 static const float CLEAR_TOLERANCE = 3e-8f;
 
+static const float HALF_MAX = 65504;
+
 void spc_vk_init_reflect_desc(spc_vk_reflect_desc *desc, size_t size) {
   static const spc_vk_reflect_desc defaults = {.size = sizeof(spc_vk_reflect_desc),
                                                .depth_layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
@@ -22,7 +24,8 @@ void spc_vk_init_reflect_desc(spc_vk_reflect_desc *desc, size_t size) {
                                                .exposure = 1,
                                                .sharp_rays = 1 << 20,
                                                .layers = UINT32_MAX,
-                                               .motion_scale = {1, 1}};
+                                               .motion_scale = {1, 1},
+                                               .sky_luminance = 1};
   spci_fill_desc(desc, size, &defaults);
 }
 
@@ -36,6 +39,7 @@ static spc_result check_desc(const spc_vk_reflections *reflections, const spc_vk
                    (uint32_t)desc->roughness_encoding <= SPC_ROUGHNESS_SMOOTHNESS && desc->roughness_channel < 4,
                "the encoding of the normals or of the roughness, or its channel, is unknown");
   SPCI_REQUIRE(desc->exposure > 0 && isfinite(desc->exposure), "the exposure must be positive and finite");
+  SPCI_REQUIRE(desc->sky_luminance >= 0, "sky_luminance is negative or not a number");
   SPCI_REQUIRE(isfinite(desc->clear_depth + desc->max_roughness + desc->motion_scale[0] + desc->motion_scale[1]),
                "clear_depth, max_roughness or motion_scale is not finite");
   SPCI_REQUIRE(isfinite(desc->camera.eye[0] + desc->camera.eye[1] + desc->camera.eye[2]), "the eye is not finite");
@@ -151,6 +155,7 @@ spc_result spci_plan_reflection(const spc_vk_reflections *reflections, const spc
                          .clear_tolerance = CLEAR_TOLERANCE * fabsf(desc->clear_depth),
                          .sharp_rays = (float)desc->sharp_rays,
                          .exposure = desc->exposure,
+                         .sky_level = fminf(desc->sky_luminance * desc->exposure, HALF_MAX),
                          .max_roughness = desc->max_roughness,
                          .layers = desc->layers,
                          .seed = desc->seed,

@@ -14,8 +14,8 @@ const GRID_SIDE = 16;
 const DEPTH_OFFSET = 4;
 
 /**
- * The shape tier merges a box into one that sees its capture position and holds this share of it. Less joins rooms
- * through their doors; more costs time.
+ * The shape tier merges a box into one that holds this share of it, and sees either its capture position or as much of
+ * it. Less joins rooms through their doors; more costs time, and leaves patches where a small box wins.
  */
 const MIN_SHARED_VOLUME = 0.6;
 
@@ -84,11 +84,15 @@ class Probe {
     if (this.has(layout.SPC_RECORD_SPHERE) || other.has(layout.SPC_RECORD_SPHERE)) return false;
     if (other.has(layout.SPC_RECORD_DIFFUSE) && !this.has(layout.SPC_RECORD_DIFFUSE)) return false;
     if (alike.some((word) => this.words[word] !== other.words[word])) return false;
-    const offset = other.triple(layout.RECORD_CAPTURE).map((at, k) => at - this.floats[layout.RECORD_CAPTURE + k]);
-    const sight = storedDistance(distances, this.floats[layout.RECORD_CUBE], offset as Triple, 1);
-    if (sight * this.floats[layout.RECORD_RANGE] < Math.hypot(...offset)) return false;
+    const sees = (point: Triple) => {
+      const offset = point.map((at, k) => at - this.floats[layout.RECORD_CAPTURE + k]) as Triple;
+      const sight = storedDistance(distances, this.floats[layout.RECORD_CUBE], offset, 1);
+      return sight * this.floats[layout.RECORD_RANGE] >= Math.hypot(...offset);
+    };
     const points = other.lattice([-0.8, -0.4, 0, 0.4, 0.8]);
-    return points.filter((point) => this.outside(point) <= 0).length >= MIN_SHARED_VOLUME * points.length;
+    const held = points.filter((point) => this.outside(point) <= 0);
+    const shared = sees(other.triple(layout.RECORD_CAPTURE)) ? held : held.filter(sees);
+    return shared.length >= MIN_SHARED_VOLUME * points.length;
   }
 }
 

@@ -35,8 +35,11 @@ export interface Site {
 const MAX_SHADOWS = 2;
 const SHADOW_SIZE = 2048;
 
-/** A surface is lifted by this many of a shadow's texels. Less shows stripes; more lets light under walls. */
-const SHADOW_LIFT_TEXELS = 1.5;
+/**
+ * A caster is pushed back by its change in depth over this many of a shadow's texels. Less shows stripes; more lets
+ * light under walls. A lift along the normal would bury a floor that is seen from its back.
+ */
+const SHADOW_OFFSET = { polygonOffset: true, polygonOffsetFactor: 3, polygonOffsetUnits: 16 };
 
 /**
  * The near plane lies this many times nearer than the far one, but no farther than the second, or the third's share of
@@ -52,6 +55,13 @@ const BAKE_SHARE = 0.4;
 /** The scene's typical light is shown at this level. */
 const MIDDLE_GREY = 0.18;
 
+/** A lamp's shadow is also looked up this share of the way towards it, as its taps lie on a sphere and not a plane. */
+const LAMP_PULL = 0.015;
+THREE.ShaderChunk.shadowmap_vertex = THREE.ShaderChunk.shadowmap_vertex.replace(
+  'pointShadowMatrix[ i ] *',
+  `${1 - LAMP_PULL} * $&`,
+);
+
 // The command's curve: Khronos PBR Neutral with its toe cancelled, since that would turn a room's dark walls black.
 THREE.ShaderChunk.tonemapping_pars_fragment = THREE.ShaderChunk.tonemapping_pars_fragment.replace(
   /vec3 CustomToneMapping[^}]*}/,
@@ -65,7 +75,6 @@ function fitShadow(light: THREE.DirectionalLight | THREE.SpotLight | THREE.Point
   const { center, radius } = bounds;
   light.castShadow = true;
   light.shadow.mapSize.setScalar(light instanceof THREE.PointLight ? SHADOW_SIZE / 4 : SHADOW_SIZE);
-  light.shadow.normalBias = (SHADOW_LIFT_TEXELS * 2 * radius) / light.shadow.mapSize.x;
   const reach = radius + light.getWorldPosition(new THREE.Vector3()).distanceTo(center);
   const frustum =
     light instanceof THREE.DirectionalLight
@@ -87,6 +96,8 @@ function setUpLights(gltf: GLTF, { index, scene, lighting, bounds }: Site): void
     }
     if (!(object instanceof THREE.Mesh)) return;
     const { transparent, transmission } = object.material as THREE.MeshPhysicalMaterial;
+    object.customDepthMaterial = new THREE.MeshDepthMaterial(SHADOW_OFFSET);
+    object.customDistanceMaterial = new THREE.MeshDistanceMaterial(SHADOW_OFFSET);
     object.receiveShadow = true;
     object.castShadow = !transparent && !(transmission > 0);
   });

@@ -123,3 +123,30 @@ test('specula-web draws the floor under the middle of the picture, with another 
   const shown = averageOf(image);
   shown.forEach((value, k) => assert.ok(Math.abs(value - wanted[k]) < 0.1, `${shown}, not ${wanted}`));
 });
+
+test('a floor that is seen from its back, and has no normals, does not shadow itself', () => {
+  const [LUX, CANDELAS, HEIGHT, TILT] = [1000, 4000, 2, 0.6];
+  const [scene] = writeRoom(scratch(), 'room.gltf', (document) => {
+    const lights = [
+      { type: 'directional', intensity: LUX, color: [1, 0, 0] },
+      { type: 'point', intensity: CANDELAS, color: [0, 1, 0] },
+    ];
+    const [turn, light] = [(TILT - Math.PI / 2) / 2, (index) => ({ KHR_lights_punctual: { light: index } })];
+    document.extensionsUsed.push('KHR_lights_punctual');
+    document.extensions = { KHR_lights_punctual: { lights } };
+    document.meshes[0].primitives = [document.meshes[0].primitives[2]];
+    document.materials[2].pbrMetallicRoughness = { metallicFactor: 0 };
+    document.scenes[0].nodes = [0, 1, 2];
+    document.nodes = [
+      { mesh: 0, rotation: [1, 0, 0, 0] },
+      { rotation: [Math.sin(turn), 0, 0, Math.cos(turn)], extensions: light(0) },
+      { translation: [HEIGHT * Math.tan(TILT), HEIGHT, 0], extensions: light(1) },
+    ];
+  });
+  const image = join(folder, 'lit.exr');
+  const words = [scene, '--probes', FIXTURE, '--eye=0,2,1', '--target=0,0,0', '--fov', 2, '--size', '8x8', '-o', image];
+  execFileSync(join(WEB, 'tools/specula-web'), ['render', ...words.map(String), '--sky=none', '--parallax=off']);
+  const wanted = [LUX, CANDELAS * (Math.cos(TILT) / HEIGHT) ** 2].map((lux) => (lux * Math.cos(TILT)) / Math.PI);
+  const shown = averageOf(image);
+  wanted.forEach((value, k) => assert.ok(Math.abs(shown[k] / value - 1) < 0.05, `${shown}, not ${wanted}`));
+});

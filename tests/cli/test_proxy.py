@@ -6,7 +6,8 @@ import shutil
 import unittest
 
 import levels
-from command import FIXTURES, PAINTED_ROOM, CommandTest
+import numpy as np
+from command import FIXTURES, PAINTED_ROOM, VIEW, CommandTest, read_picture
 
 WHITE_BOX = ((-0.5, 0.3, -1.2), (0.5, 1.3, -0.9), levels.glow((1, 1, 1)))
 
@@ -35,6 +36,16 @@ class Proxy(CommandTest):
         self.assertGreater(before.min(), 0.85)
         self.assertLess(after[0], 0.15)
         self.assertGreater(after[2], 0.8)
+
+    def test_a_bake_of_release_1_1_gives_its_light(self):
+        # It is of this room with an emission of 1 and an albedo of 0.5, in which the radiance is 2 everywhere.
+        levels.write_json(self.here / "room.gltf", levels.gltf(levels.room(0, levels.MIRROR, [levels.MATTE] * 5)))
+        bake = FIXTURES / "bake_2_traced"
+        self.assertRegex(self.succeed("info", bake)[0], r"volume +364 samples.*\nproxy +80 triangles")
+        self.succeed("render", "room.gltf", "--probes", bake, *VIEW, "--parallax", "mesh", "-o", "view.exr")
+        picture = read_picture(self.here / "view.exr")
+        np.testing.assert_allclose(picture[24:, 12:36], 2, rtol=0.05)  # the mirror floor
+        np.testing.assert_allclose(picture[:8, 12:36], 1, rtol=0.1)  # the wall
 
     def test_a_damaged_one_is_refused_even_if_its_checksum_matches(self):
         shutil.copytree(FIXTURES / "bake_2", self.here / "bake")

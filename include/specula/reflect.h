@@ -20,8 +20,8 @@ typedef struct spc_vk_reflections_desc {
   uint32_t max_views;     ///< each has an image of its own; default 1
   spc_vk_probes *probes;  ///< must outlive this
   spc_vk_proxy *proxy;    ///< the same; without one, rays march through the probes' distance cubes
-  spc_vk_irradiance
-      *volume;  ///< the same; it lights the hits that no probe saw, which the probes' irradiance does without it
+  /// Must outlive this. It lights the hits that no probe saw; without one, the probes' irradiance does.
+  spc_vk_irradiance *volume;
   /// How many rays the glossy surfaces of a whole view get, whatever its size; default 524,288. That is one for every
   /// four pixels at 1920 by 1080, and two for each pixel at 640 by 360.
   uint32_t glossy_rays;

@@ -86,6 +86,7 @@ static bool bake_for_web(cli_call *call, const char *path, draw_options *options
 bool verb_bake(cli_call *call, fault *why) {
   bake_options bake = {0};
   draw_options options = draw_default_options();
+  options.captures_again = true;
   const option_group groups[] = {{BAKE_OPTIONS, &bake}, {FLIP_OPTIONS, &bake.flip}, {DRAW_OPTIONS, &options}, {0}};
   if (!options_parse(call, groups, why) || !check_options(call, &bake, &options, why)) return false;
   if (bake.container == FORMAT_WEB) return bake_for_web(call, bake.output, &options, why);

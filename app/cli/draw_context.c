@@ -29,7 +29,7 @@ const option_spec DRAW_OPTIONS[] = {
     {"diffuse", "volume|probes", OPTION_CHOICE, AT(capture.volume.diffuse), 0, 0,
      "where diffuse light comes from [volume]"},
     {"relight", "", OPTION_FLAG, AT(capture.relight), 0, 0,
-     "light the probes from the proxy and the present lights; draw no face"},
+     "light the probes from the proxy, drawing no face; to bake, only require a volume"},
     {"volume-spacing", "METRES", OPTION_NUMBER, AT(capture.volume.spacing), 1e-6, 1e6,
      "between the irradiance volume's closest samples [0.25]"},
     {"volume-rays", "N", OPTION_COUNT, AT(capture.volume.rays), 128, 16384,
@@ -121,7 +121,8 @@ static bool complete_probes(const draw_options *options, draw_context *opened, f
 // The probes of a bake that has no record of its source hold their sky's sun, which a light would add again.
 static bool load_sky(const draw_options *options, draw_context *opened, render_sky *sky, fault *why) {
   const sun_choice choice = options->sky_options.sun;
-  const bool extract = choice == SUN_AUTO ? !is_bake(options) || opened->probes.bake.present : choice == SUN_EXTRACT;
+  const bool sun_is_baked = is_bake(options) && !options->captures_again && !opened->probes.bake.present;
+  const bool extract = choice == SUN_AUTO ? !sun_is_baked : choice == SUN_EXTRACT;
   const bool loaded = sky_load(options->sky, &options->sky_options, opened->device, sky, why) &&
                       (!extract || sky_extract_sun(sky, &opened->level, why));
   opened->sun = sky->sun;

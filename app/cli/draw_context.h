@@ -16,8 +16,9 @@ typedef struct draw_options {
   uint32_t max_probes;
   uint32_t texture_mib;
   lighting_options capture;
-  gpu_options window;  ///< what a verb with a window asks of the device
-  bool keep_sky;       ///< in draw_context.sky
+  gpu_options window;   ///< what a verb with a window asks of the device
+  bool captures_again;  ///< of a bake in `probes`, only the probes' places are used
+  bool keep_sky;        ///< in draw_context.sky
 } draw_options;
 
 extern const option_spec DRAW_OPTIONS[];  ///< fills a draw_options; --device and --scale are among them

@@ -67,6 +67,7 @@ static bool write_site(cli_call *call, const site_options *site, const draw_opti
 bool verb_site(cli_call *call, fault *why) {
   site_options site = {.framing = framing_default_options()};
   draw_options options = draw_default_options();
+  options.captures_again = true;
   const option_group groups[] = {{SITE_OPTIONS, &site}, {DRAW_OPTIONS, &options}, {0}};
   if (!options_parse(call, groups, why) || !check_options(call, &site, &options, why)) return false;
   const char *baked = file_has_extension(options.probes, ".specula") ? options.probes : NULL;

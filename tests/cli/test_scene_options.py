@@ -82,6 +82,8 @@ class SceneOptions(CommandTest):
         document = levels.gltf([((-1, -1, -1), (1, 0, 1), levels.MATTE)])
         view = ["--sky", "sun.hdr", "--probes", FIXTURES / "bake", "--eye=0,1,1", "--target=0,0,0", "--size", "8x8"]
         np.testing.assert_array_equal(self.draw(document, *view), self.draw(document, *view, "--sun", "keep"))
+        out, _ = self.succeed("bake", "scene.gltf", *view[:4], *SMALL, "-o", "again")
+        self.assertIn("directional light", out)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 #include "render/reflections.h"
 
+#include <math.h>
+
 #include "render/renderer.h"
 
 enum { BINDING_LOBES, BINDING_REFLECTIONS, BINDING_DISTANCES, BINDING_IRRADIANCE, BINDINGS };
@@ -63,6 +65,7 @@ spc_vk_reflect_desc reflections_describe(const pass *p, const render_probes *pro
   desc.roughness_channel = 2;
   desc.exposure = 1 / p->frame.traced_scale;
   desc.sky_luminance = p->r->sky.mean;
+  if (p->frame.show == RENDER_SHOW_DISTANCE) desc.volume_roughness = INFINITY;  // only a ray has a distance
   desc.layers = probes->reflected_layers;
   desc.seed = p->frame.sample_index;
   return desc;

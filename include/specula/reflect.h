@@ -91,6 +91,9 @@ typedef struct spc_vk_reflect_desc {
   /// Roughly the sky's mean luminance, without the exposure; default 1. It adds no light, but tells the filter how
   /// bright a ray through a window is.
   float sky_luminance;
+  /// With a `volume` and no `hits`, surfaces this rough reflect the volume's light, with its sky and its layers, and
+  /// have no rays. The change starts at 0.75 times this. Default 0.8; 2 keeps rays at any roughness.
+  float volume_roughness;
 } spc_vk_reflect_desc;
 
 SPC_DEFAULTS(spc_vk_reflect_desc, spc_vk_default_reflect_desc, spc_vk_init_reflect_desc);
@@ -100,7 +103,8 @@ SPC_DEFAULTS(spc_vk_reflect_desc, spc_vk_default_reflect_desc, spc_vk_init_refle
 typedef struct spc_vk_reflected {
   /// RGBA16F: radiance, already multiplied by coverage, and then coverage. The sky's share is 1 - coverage.
   VkDescriptorImageInfo reflections;
-  VkDescriptorImageInfo distances;  ///< R32F, if asked for: metres to what is reflected, and 0 for the sky
+  VkDescriptorImageInfo
+      distances;  ///< R32F, if asked for: metres to what is reflected, and 0 for the sky or the volume
   /// RGBA16F, if asked for: irradiance over pi, already multiplied by coverage and exposure, and then coverage.
   VkDescriptorImageInfo irradiance;
   uint64_t bytes;  ///< of device memory that the pass holds for all its views

@@ -92,21 +92,30 @@ static void there_is_no_jump_from_mirror_to_gloss(void **state) {
   }
 }
 
-// Through this lens a cell spans the angle that it does at 1920x1080, so from a roughness of 0.71, sixteen cells of a
-// flat surface share a ray. The size leaves part of a block at each edge.
-static void large_blocks_keep_the_lobe(void **state) {
+// The roughnesses run through the change from rays to the volume.
+static void the_volume_keeps_the_lobe(void **state) {
   (void)state;
   set_gloss_scene();
-  const double roughnesses[] = {0.7, 0.72, 1};
+  fill_volume(0);
+  const double roughnesses[] = {0.55, 0.62, 0.7, 0.8, 1};
   for (size_t i = 0; i < sizeof roughnesses / sizeof *roughnesses; i++) {
-    view *v = new_view(0);
-    v->roughness = roughnesses[i];
-    v->lens = (host_lens){.tangents = {0.096, 0.06}, .reversed = true};
-    resize(v, 2 * WIDTH - 3, 2 * HEIGHT - 5);
-    draw(v);
-    run_pass(v);
-    assert_under(floor_error(v, v->roughness), 0.045);
+    assert_under(floor_error(run_gloss(0, roughnesses[i], 1 + i % 2), roughnesses[i]), 0.09);
   }
+}
+
+// The lamp gives most of the light, and so few directions meet it that the integral is noisy too.
+static void the_volume_finds_a_lamp_that_rays_mostly_miss(void **state) {
+  (void)state;
+  add_room(PAINT_PLAIN, (vec){0.2, 0.2, 0.2});
+  world_add_box(&shared.w, (vec){-0.3, 2.4, -0.3}, (vec){0.3, 2.5, 0.3}, (vec){50, 50, 50});
+  add_world_to_proxy();
+  add_probe((vec){0, 1.4, 0.5});
+  fill_volume(0);
+  view *v = run_gloss(0, 0.9, 1);
+  assert_under(floor_error(v, 0.9), 0.3);
+  v->desc.volume_roughness = 2;
+  run_pass(v);
+  assert_over(floor_error(v, 0.9), 0.3);
 }
 
 static void every_roughness_encoding_gives_the_same_picture(void **state) {
@@ -280,7 +289,8 @@ int run_gloss_tests(void) {
                                      SCENE_TEST(several_rays_in_a_cell_give_the_same_lobe),
                                      SCENE_TEST(gloss_holds_under_other_cameras_and_with_no_proxy),
                                      SCENE_TEST(there_is_no_jump_from_mirror_to_gloss),
-                                     SCENE_TEST(large_blocks_keep_the_lobe),
+                                     SCENE_TEST(the_volume_keeps_the_lobe),
+                                     SCENE_TEST(the_volume_finds_a_lamp_that_rays_mostly_miss),
                                      SCENE_TEST(every_roughness_encoding_gives_the_same_picture),
                                      SCENE_TEST(nothing_bleeds_across_a_depth_edge),
                                      SCENE_TEST(nothing_bleeds_across_a_normal_edge),

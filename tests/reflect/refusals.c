@@ -173,6 +173,7 @@ static void expect_wrong_inputs_refused(view *v, VkCommandBuffer commands) {
   REFUSES_TO_RECORD(desc.exposure = INFINITY, "exposure");
   REFUSES_TO_RECORD(desc.sky_luminance = -1, "sky_luminance");
   REFUSES_TO_RECORD(desc.sky_luminance = NAN, "sky_luminance");
+  REFUSES_TO_RECORD(desc.volume_roughness = NAN, "volume_roughness");
   REFUSES_TO_RECORD(desc.clear_depth = NAN, "clear_depth");
   REFUSES_TO_RECORD(desc.max_roughness = NAN, "max_roughness");
   REFUSES_TO_RECORD(desc.motion_scale[1] = NAN, "motion_scale");

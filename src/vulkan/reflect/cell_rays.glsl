@@ -19,11 +19,10 @@ CellLight add_ray(CellLight earlier, float count, CellLight ray) {
 void main() {
   if (list_invocation() >= counts.lists[REFLECT_CELL_LIST].entries) return;
   for (uint ray = 0u; ray < view.rays; ray++) {
-    uvec3 entry = cells[push.source + list_invocation()].xyz;
+    uvec2 entry = cells[push.source + list_invocation()].xy;
     ivec2 cell = entry_position(entry.x);
     // Cells that share rays are stratified among themselves.
-    int halvings = int(entry.z != 1u) + int(entry.z == LARGE_BLOCK_BITS);
-    vec2 point = spc_stratified_point(cell >> halvings, ray, view.rays, view.seed);
+    vec2 point = spc_stratified_point(entry_extra(entry.x) != 0u ? cell / 2 : cell, ray, view.rays, view.seed);
     vec2 slope = unpack_surface(cells[cell_index(cell)]).slope;
     CellLight light = trace_cell_ray(cell_pixel(cell), slope, point, uintBitsToFloat(entry.y));
     float tail = step(TAIL_START, point.x);
@@ -35,10 +34,9 @@ void main() {
       tail = mix(unpack_tail(stored), tail, brought / (brought + held));
       light = add_ray(earlier, float(ray), light);
     }
-    entry = cells[push.source + list_invocation()].xyz;
-    for (uint served = entry.z; served != 0u; served &= served - 1u) {
-      ivec2 place = entry_position(entry.x) + served_offset(findLSB(served));
-      cells[push.target + cell_index(place)] = with_tail(pack_light(light), tail);
+    for (uint served = entry_extra(entry.x) | 1u; served != 0u; served &= served - 1u) {
+      int corner = findLSB(served);
+      cells[push.target + cell_index(cell + ivec2(corner % 2, corner / 2))] = with_tail(pack_light(light), tail);
     }
   }
 }

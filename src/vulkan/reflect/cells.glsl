@@ -23,12 +23,6 @@ const float ALPHA_TOLERANCE = 0.35;
 // A ray that the surface itself shadows keeps this weight, so that no cell is left without light.
 const float MIN_RAY_WEIGHT = 1e-3;
 
-// Cells share rays in blocks of these sides. A bit for each cell of a block, in rows, says which ones are served.
-const int SMALL_BLOCK = 2, LARGE_BLOCK = 4;
-const uint LARGE_BLOCK_BITS = 0xffffu;
-uint served_bit(ivec2 offset) { return 1u << (offset.y * LARGE_BLOCK + offset.x); }
-ivec2 served_offset(int bit) { return ivec2(bit & (LARGE_BLOCK - 1), uint(bit) / uint(LARGE_BLOCK)); }
-
 // The surface that a cell's rays left from. An alpha of 0 marks a cell that has none.
 struct CellSurface {
   float depth;
@@ -52,14 +46,14 @@ uint cell_index(ivec2 cell) { return uint(cell.y) * view.cells_x + uint(cell.x);
 // The pixel that stands for a cell.
 ivec2 cell_pixel(ivec2 cell) { return min(cell * int(view.spacing) + int(view.spacing - 1u) / 2, view_size() - 1); }
 
-// Set in the z of a packed surface if the cell shares the rays of a large block.
-const uint IN_LARGE_BLOCK = 1u;
+// Set in the z of a packed surface if the cell takes its light from the irradiance volume, and has no rays.
+const uint FROM_VOLUME = 1u;
 
 // A normal takes 11, 11 and 10 bits, which are quicker to read than an octahedron. The unit and alpha are cut to 16.
 uvec4 pack_surface(CellSurface surface) {
   uvec3 normal = uvec3(round((surface.normal * 0.5 + 0.5) * vec3(2046, 2046, 1022)));
   return uvec4(floatBitsToUint(surface.depth), normal.x | normal.y << 11 | normal.z << 22,
-               packHalf2x16(surface.slope) & ~IN_LARGE_BLOCK,
+               packHalf2x16(surface.slope) & ~FROM_VOLUME,
                floatBitsToUint(surface.unit) >> 16 | (floatBitsToUint(surface.alpha) & 0xffff0000u));
 }
 

@@ -1,6 +1,7 @@
 // The light along a ray through the proxy: from the probes that saw its hit, or else from the proxy's own colours.
 #include "vulkan/reflect/surface_ray.glsl"
 #include "vulkan/reflect/one_sample.glsl"
+#include "vulkan/reflect/nearest_probe.glsl"
 
 // Most of the proxy lies within this share of its stated error. More lets a moulding take the colour of its wall.
 const float TYPICAL_ERROR_SHARE = 0.5;
@@ -64,12 +65,7 @@ vec4 volume_light(vec3 position, vec3 normal, SpcProxyRay traced, float distance
 // Irradiance over pi from everything but the lights, times its coverage, which is in w.
 vec4 ambient_light(vec3 position, vec3 normal, SpcProxyRay traced, float distance) {
   if (!VOLUME) return spc_diffuse(spc_choose(spc_surface(position + view.to_probes, normal, 0xffffffffu)), normal);
-  vec4 light = volume_light(position, normal, traced, distance);
-  // The nearest probe makes up what the volume lacks, as under a moving object, or else the sky would show indoors.
-  for (uint record = grid[grid_index(position)].x & 0xffffu; light.a < 1.0 && record != SPC_NO_RECORD; light.a = 1.0) {
-    light.rgb += (1.0 - light.a) * spc_probe_light(spc_probe(record), true, normal, 0.0);
-  }
-  return light;
+  return complete_from_nearest_probe(volume_light(position, normal, traced, distance), position, normal);
 }
 
 // Radiance and coverage, but for what `shadows` may add. It moves the ray's origin to the hit.

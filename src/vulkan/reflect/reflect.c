@@ -90,6 +90,7 @@ static void record_start(recording *r) {
   const reflect_list empty = {.groups_y = r->push.list_rows, .groups_z = 1};
   const reflect_counts counts = {.lists = {empty, empty},
                                  .fine_groups = {0, spci_groups(r->view.cells_y, REFLECT_SQUARE_SIDE / 2), 1},
+                                 .rough_groups = {0, spci_groups(r->view.cells_y, REFLECT_SQUARE_SIDE / 2), 1},
                                  .coarse_groups = {0, spci_groups(r->view.cells_y, REFLECT_SQUARE_SIDE), 1},
                                  .gap_groups = {0, spci_groups(r->view.height, 2 * REFLECT_SQUARE_SIDE), 1}};
   spci_barrier(vk, r->commands, SPCI_ALL_STAGES, SPCI_TRANSFER);
@@ -127,6 +128,7 @@ static void record_reflections(recording *r) {
   barrier(r);
   dispatch_indirect(r, SPCI_REFLECT_SHARP, REFLECT_PIXEL_LIST * sizeof(reflect_list));
   dispatch_indirect(r, SPCI_REFLECT_GLOSSY, REFLECT_CELL_LIST * sizeof(reflect_list));
+  if (r->reflections->desc.volume) dispatch_indirect(r, SPCI_REFLECT_ROUGH, offsetof(reflect_counts, rough_groups));
   swap_planes(r);
   dispatch_indirect(r, SPCI_REFLECT_GAPS, offsetof(reflect_counts, gap_groups));
   record_filter(r, REFLECT_FILTER_PASSES);

@@ -12,19 +12,16 @@ ivec2 tap_offset(int tap) { return ivec2(tap % 3 - 1, tap / 3 - 1); }
 void main() {
   ivec2 cell = ivec2(gl_GlobalInvocationID.xy) * (push.stride > 1u ? 2 : 1);
   if (!is_cell(cell)) return;
-  uvec4 surface = cells[cell_index(cell)];
-  CellSurface own = unpack_surface(surface);
+  CellSurface own = unpack_surface(cells[cell_index(cell)]);
   if (own.alpha == 0.0) return;
-  // Large blocks have a quarter of the rays, so they look twice as far.
-  uint stride = (surface.z & IN_LARGE_BLOCK) != 0u ? 2u * push.stride : push.stride;
 
   uvec4 lights[TAPS];
   float matches[TAPS], levels[TAPS];
   float radius = 0.0, total = 0.0;
   vec2 bright_tail = vec2(0);  // a weighted sum and its weight, in which the brightest taps decide
-  vec2 pixels = vec2(stride * view.spacing);
+  vec2 pixels = vec2(push.stride * view.spacing);
   for (int tap = 0; tap < TAPS; tap++) {
-    ivec2 offset = tap_offset(tap), place = cell + offset * int(stride);
+    ivec2 offset = tap_offset(tap), place = cell + offset * int(push.stride);
     uint index = cell_index(is_cell(place) ? place : cell);
     CellSurface other = unpack_surface(cells[index]);
     uvec4 stored = cells[push.source + index];  // read before it is known to be needed, so that both reads overlap
@@ -43,7 +40,7 @@ void main() {
   float widening = DIFFUSE ? 1.0 : tail_widening(bright_tail.x / bright_tail.y);
 
   // Opposite taps are equally far away.
-  mat2 to_lobe = to_filter_units(own.slope, radius) * (float(stride) / widening);
+  mat2 to_lobe = to_filter_units(own.slope, radius) * (float(push.stride) / widening);
   float falloffs[TAPS / 2 + 1];
   for (int tap = 0; tap <= TAPS / 2; tap++) {
     vec2 in_lobe = vec2(tap_offset(tap)) * to_lobe;

@@ -72,7 +72,8 @@ SPC_STRUCT(reflect_list) {
 /// plane of cells that the filter has not yet written.
 SPC_STRUCT(reflect_counts) {
   reflect_list lists[2];
-  SPC_UVEC4(fine_groups);    ///< a VkDispatchIndirectCommand over the cells, which is empty if none has rays
+  SPC_UVEC4(fine_groups);    ///< a VkDispatchIndirectCommand over the cells, which is empty if none is glossy
+  SPC_UVEC4(rough_groups);   ///< the same, and empty if none takes the volume's light
   SPC_UVEC4(coarse_groups);  ///< the same over a quarter of them
   SPC_UVEC4(gap_groups);     ///< the same over the checkerboard, which is empty if every mirror pixel has a ray
   float grid_unit;           ///< metres
@@ -110,12 +111,12 @@ SPC_STRUCT(reflect_view) {
   float clear_tolerance;
   float motion_scale_x;
   float motion_scale_y;
-  float history_gain;  ///< this exposure over the history's
-  float pixel_width;   ///< a pixel's width at a position, times that position's fourth value from `unproject`
-  float sharp_rays;    ///< for the whole view
-  float sky_level;     ///< the sky's luminance times the exposure
-  float unused_a;
-  float unused_b;
+  float history_gain;      ///< this exposure over the history's
+  float pixel_width;       ///< a pixel's width at a position, times that position's fourth value from `unproject`
+  float sharp_rays;        ///< for the whole view
+  float sky_level;         ///< the sky's luminance times the exposure
+  float volume_roughness;  ///< from which every cell takes the volume's light
+  float unused;
 };
 
 /// The cells' buffer is three planes: their surfaces, and two of light that the filter goes between.

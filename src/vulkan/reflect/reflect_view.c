@@ -14,6 +14,9 @@ static const float CLEAR_TOLERANCE = 3e-8f;
 
 static const float HALF_MAX = 65504;
 
+// A volume_roughness that no surface comes near.
+static const float NEVER_FROM_VOLUME = 1e3f;
+
 void spc_vk_init_reflect_desc(spc_vk_reflect_desc *desc, size_t size) {
   static const spc_vk_reflect_desc defaults = {.size = sizeof(spc_vk_reflect_desc),
                                                .depth_layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
@@ -25,7 +28,8 @@ void spc_vk_init_reflect_desc(spc_vk_reflect_desc *desc, size_t size) {
                                                .sharp_rays = 1 << 20,
                                                .layers = UINT32_MAX,
                                                .motion_scale = {1, 1},
-                                               .sky_luminance = 1};
+                                               .sky_luminance = 1,
+                                               .volume_roughness = 0.8f};
   spci_fill_desc(desc, size, &defaults);
 }
 
@@ -40,6 +44,7 @@ static spc_result check_desc(const spc_vk_reflections *reflections, const spc_vk
                "the encoding of the normals or of the roughness, or its channel, is unknown");
   SPCI_REQUIRE(desc->exposure > 0 && isfinite(desc->exposure), "the exposure must be positive and finite");
   SPCI_REQUIRE(desc->sky_luminance >= 0, "sky_luminance is negative or not a number");
+  SPCI_REQUIRE(desc->volume_roughness > 0, "volume_roughness must be positive");
   SPCI_REQUIRE(isfinite(desc->clear_depth + desc->max_roughness + desc->motion_scale[0] + desc->motion_scale[1]),
                "clear_depth, max_roughness or motion_scale is not finite");
   SPCI_REQUIRE(isfinite(desc->camera.eye[0] + desc->camera.eye[1] + desc->camera.eye[2]), "the eye is not finite");
@@ -169,6 +174,8 @@ spc_result spci_plan_reflection(const spc_vk_reflections *reflections, const spc
   spci_view_origin(desc->view, origin);
   const spc_vk_proxy *proxy = reflections->desc.proxy;
   const spc_vk_irradiance *volume = reflections->desc.volume;
+  const bool stands_in = volume && volume->desc.volume->region_count && !desc->hits;
+  view->volume_roughness = stands_in ? fminf(desc->volume_roughness, NEVER_FROM_VOLUME) : NEVER_FROM_VOLUME;
   for (int k = 0; k < 3; k++) {
     view->to_volume[k] = volume ? (float)(desc->camera.eye[k] - volume->origin[k]) : 0;
     view->to_probes[k] = (float)(desc->camera.eye[k] - origin[k]);

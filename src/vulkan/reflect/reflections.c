@@ -12,6 +12,7 @@
 #include "reflect_grid.comp.h"
 #include "reflect_irradiance.comp.h"
 #include "reflect_pixels.comp.h"
+#include "reflect_rough.comp.h"
 #include "reflect_sharp_distance.comp.h"
 #include "reflect_sharp_mesh.comp.h"
 #include "reflect_spread.comp.h"
@@ -92,6 +93,7 @@ static spc_result create_pipelines(spc_vk_reflections *reflections, spc_error *e
       [SPCI_REFLECT_PIXELS] = {SPCI_PASS(reflect_pixels, bindings, reflect_push)},
       [SPCI_REFLECT_SHARP] = {SPCI_PASS(reflect_sharp_distance, bindings, reflect_push)},
       [SPCI_REFLECT_GLOSSY] = {SPCI_PASS(reflect_glossy_distance, bindings, reflect_push)},
+      [SPCI_REFLECT_ROUGH] = {SPCI_PASS(reflect_rough, bindings, reflect_push)},
       [SPCI_REFLECT_GAPS] = {SPCI_PASS(reflect_gaps, bindings, reflect_push)},
       [SPCI_REFLECT_FILTER] = {SPCI_PASS(reflect_filter, bindings, reflect_push)},
       [SPCI_REFLECT_SPREAD] = {SPCI_PASS(reflect_spread, bindings, reflect_push)},
@@ -103,6 +105,7 @@ static spc_result create_pipelines(spc_vk_reflections *reflections, spc_error *e
     steps[SPCI_REFLECT_SHARP] = (spci_pipeline_desc){SPCI_PASS(reflect_sharp_mesh, bindings, reflect_push)};
   }
   for (int i = 0; i < (desc->diffuse ? SPCI_REFLECT_STEPS : SPCI_REFLECT_CONTACT); i++) {
+    if (i == SPCI_REFLECT_ROUGH && !desc->volume) continue;
     constants[REFLECT_CONSTANT_DIFFUSE] = i >= SPCI_REFLECT_CONTACT;
     steps[i].constants = constants;
     steps[i].constant_count = REFLECT_CONSTANTS;

@@ -10,7 +10,7 @@ import { Table } from './table.js';
 export interface Bake extends Cubes {
   description: Description;
   table: Table;
-  /** The geometric mean of what the probes see; 0 if they see only black. */
+  /** The median probe's geometric mean of what it sees; 0 if they see only black. */
   typicalRadiance: number;
   proxy: Uint32Array;
   /** Empty if there is no irradiance volume. */
@@ -24,11 +24,10 @@ const MAX_BUSY_MS = 30;
 const TYPICAL_PER_DARK = 16;
 const MIN_DARK_LEVEL = 2 ** -24;
 
+/** A median, since rooms with no window would pull a mean far down. */
 function findTypicalRadiance(darkLevels: number[], table: Table): number {
-  const lit = darkLevels.flatMap((dark, cube) =>
-    dark > MIN_DARK_LEVEL ? [Math.log2(dark * table.scaleOf(cube))] : [],
-  );
-  return lit.length ? TYPICAL_PER_DARK * 2 ** (lit.reduce((sum, stops) => sum + stops) / lit.length) : 0;
+  const lit = darkLevels.flatMap((dark, cube) => (dark > MIN_DARK_LEVEL ? [dark * table.scaleOf(cube)] : []));
+  return lit.length ? TYPICAL_PER_DARK * lit.sort((a, b) => a - b)[lit.length >> 1] : 0;
 }
 
 export async function readBake(file: Uint8Array, signal?: AbortSignal): Promise<Bake> {

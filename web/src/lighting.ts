@@ -37,7 +37,7 @@ export class SpeculaLighting {
   /** The most pixels that the mesh tier traces rays for. A larger picture shares them between its pixels. */
   maxRays = 1280 * 960;
 
-  /** The geometric mean of the light that the probes saw, for choosing an exposure. It is 0 if they saw none. */
+  /** The geometric mean of the light that the median probe saw, for choosing an exposure. It is 0 if none saw any. */
   readonly typicalRadiance: number;
 
   private readonly id = ++lastLightingId;

@@ -90,6 +90,13 @@ test('a new bake holds the room, and the shape tier keeps one of its two probes'
   assert.equal(bake.table.oneForEachRoom(bake.distances).count, 1);
 });
 
+test('a room with next to no light does not lower the typical radiance', async () => {
+  const darkLevels = [description.darkLevels[0], description.darkLevels[1] / 1000];
+  const bake = await readBake(repack(content.subarray(0, dataBytes), { ...description, darkLevels }));
+  // The walls and the sky have luminances from 0.33 to 0.97.
+  assert.ok(bake.typicalRadiance > 0.33 && bake.typicalRadiance < 0.97, `${bake.typicalRadiance}`);
+});
+
 test('specula info describes a file, and refuses one that is cut, damaged, newer or of another kind', () => {
   const { faceSize, mips } = description;
   assert.match(specula('info', FIXTURE), new RegExp(`probes +2\\nradiance +${faceSize}x${faceSize}, ${mips} mips`));

@@ -164,6 +164,10 @@ export async function loadSite(renderer: THREE.WebGLRenderer, onProgress?: (shar
   if (sky) sky.mapping = THREE.EquirectangularReflectionMapping;
   scene.environment = scene.background = sky;
   gltf.scene.scale.setScalar(index.scale);
+  // The command draws no points or lines. They are unlit, and would glare at a room's exposure.
+  gltf.scene.traverse((object) => {
+    if (object instanceof THREE.Line || object instanceof THREE.Points) object.layers.disableAll();
+  });
   lighting.apply(gltf.scene);
   const bounds = new THREE.Box3().setFromObject(gltf.scene).getBoundingSphere(new THREE.Sphere());
   bounds.radius = Math.max(bounds.radius, 1e-3);

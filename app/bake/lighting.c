@@ -48,7 +48,7 @@ static scene_lighting *begin(renderer *r, const probe_list *probes, const lighti
   return NULL;
 }
 
-static bool is_streamed(const scene_lighting *lighting) { return lighting && lighting->stream.index; }
+bool lighting_is_baked(const scene_lighting *lighting) { return lighting && lighting->stream.index; }
 
 // The pass shows the layers that any probe captures. Probes that all ask for a cheaper mode than distance get it.
 static void offer_reflection_pass(scene_lighting *lighting, render_probes *storage) {
@@ -82,7 +82,7 @@ static bool attach_volume(const scene_lighting *lighting, render_probes *storage
 
 static bool finish(bool built, scene_lighting *lighting, scene_lighting **made, fault *why) {
   if (built) {
-    render_probes *storage = is_streamed(lighting) ? &lighting->stream.storage : &lighting->storage;
+    render_probes *storage = lighting_is_baked(lighting) ? &lighting->stream.storage : &lighting->storage;
     built = (storage->proxy || probe_storage_attach_proxy(storage, lighting->proxy, why)) &&
             attach_volume(lighting, storage, why);
     offer_reflection_pass(lighting, storage);
@@ -195,19 +195,17 @@ void lighting_destroy(scene_lighting *lighting) {
 
 const render_probes *lighting_probes(const scene_lighting *lighting) {
   if (!lighting) return NULL;
-  return is_streamed(lighting) ? &lighting->stream.storage : &lighting->storage;
+  return lighting_is_baked(lighting) ? &lighting->stream.storage : &lighting->storage;
 }
 
-bool lighting_is_baked(const scene_lighting *lighting) { return is_streamed(lighting); }
-
 bool lighting_start_relighting(scene_lighting *lighting) {
-  render_probes *storage = is_streamed(lighting) ? &lighting->stream.storage : &lighting->storage;
+  render_probes *storage = lighting_is_baked(lighting) ? &lighting->stream.storage : &lighting->storage;
   storage->relit |= lighting->editable && storage->volume_follows;
   return storage->relit;
 }
 
 spc_probe_id lighting_id(const scene_lighting *lighting, uint32_t index) {
-  return is_streamed(lighting) ? lighting->stream.ids[index] : lighting->ids[index];
+  return lighting_is_baked(lighting) ? lighting->stream.ids[index] : lighting->ids[index];
 }
 
 static void warn_of_those_left_out(scene_lighting *lighting) {
@@ -237,10 +235,10 @@ bool lighting_focus(scene_lighting *lighting, const scene_camera *camera, double
   render_settle_desc settle = {0};
   if (camera) memcpy(settle.eye, camera->position, sizeof settle.eye);
   const render_probes *probes = lighting_probes(lighting);
-  return (!is_streamed(lighting) || choose_probes(lighting, camera, aspect, why)) &&
+  return (!lighting_is_baked(lighting) || choose_probes(lighting, camera, aspect, why)) &&
          (!probes->volume_follows || render_settle(lighting->renderer, probes, &settle, why));
 }
 
 bool lighting_stream(scene_lighting *lighting, VkCommandBuffer commands, fault *why) {
-  return !is_streamed(lighting) || stream_load(&lighting->stream, commands, why);
+  return !lighting_is_baked(lighting) || stream_load(&lighting->stream, commands, why);
 }

@@ -83,11 +83,11 @@ static bool is_bake(const draw_options *options) {
 
 static bool read_probes(const draw_options *options, probe_list *probes, fault *why) {
   if (is_auto(options) || is_none(options)) return true;
-  if (!is_bake(options) && file_has_extension(options->probes, ".specula")) {
+  if (is_bake(options)) return bake_read_index(options->probes, probes, why);
+  if (file_has_extension(options->probes, ".specula")) {
     return fault_set(why, "%s: only 'specula site' and three.js can use a bake for the web", options->probes);
   }
-  return is_bake(options) ? bake_read_index(options->probes, probes, why)
-                          : probe_list_read(options->probes, probes, why);
+  return probe_list_read(options->probes, probes, why);
 }
 
 static bool spare_within(const char *output, const char *folder, const char *name, fault *why) {

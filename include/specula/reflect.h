@@ -21,6 +21,7 @@ typedef struct spc_vk_reflections_desc {
   spc_vk_probes *probes;  ///< must outlive this
   spc_vk_proxy *proxy;    ///< the same; without one, rays march through the probes' distance cubes
   /// Must outlive this. It lights the hits that no probe saw; without one, the probes' irradiance does.
+  /// It also gives the roughest surfaces their reflections: see spc_vk_reflect_desc.volume_roughness.
   spc_vk_irradiance *volume;
   /// How many rays the glossy surfaces of a whole view get, whatever its size; default 524,288. That is one for every
   /// four pixels at 1920 by 1080, and two for each pixel at 640 by 360.
@@ -103,8 +104,8 @@ SPC_DEFAULTS(spc_vk_reflect_desc, spc_vk_default_reflect_desc, spc_vk_init_refle
 typedef struct spc_vk_reflected {
   /// RGBA16F: radiance, already multiplied by coverage, and then coverage. The sky's share is 1 - coverage.
   VkDescriptorImageInfo reflections;
-  VkDescriptorImageInfo
-      distances;  ///< R32F, if asked for: metres to what is reflected, and 0 for the sky or the volume
+  /// R32F, if asked for: metres to what is reflected, and 0 for the sky or the volume.
+  VkDescriptorImageInfo distances;
   /// RGBA16F, if asked for: irradiance over pi, already multiplied by coverage and exposure, and then coverage.
   VkDescriptorImageInfo irradiance;
   uint64_t bytes;  ///< of device memory that the pass holds for all its views

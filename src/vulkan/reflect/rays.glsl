@@ -1,11 +1,7 @@
 // The light that arrives along one ray. With MESH_TIER the ray goes through the proxy, and without it through the
 // probes' distance cubes. The host's own hit comes before either.
 #include "vulkan/reflect/pass.glsl"
-
-layout(constant_id = REFLECT_CONSTANT_POOLS) const uint POOLS = 4u;
-#define SPC_SET 1
-#define SPC_POOLS POOLS
-#include "specula/specula.glsl"
+#include "vulkan/reflect/probes.glsl"
 #include "vulkan/reflect/gbuffer.glsl"
 #include "specula/shader/lobe_rays.glsl"
 #include "vulkan/reflect/probe_light.glsl"

@@ -3,11 +3,7 @@
 // and the volume has that without the blotches that a few rays at a small lamp would leave.
 #extension GL_GOOGLE_include_directive : require
 #include "vulkan/reflect/pass.glsl"
-
-layout(constant_id = REFLECT_CONSTANT_POOLS) const uint POOLS = 4u;
-#define SPC_SET 1
-#define SPC_POOLS POOLS
-#include "specula/specula.glsl"
+#include "vulkan/reflect/probes.glsl"
 #define SPC_IRRADIANCE_LAYOUT binding = REFLECT_BINDING_VOLUME
 #include "specula/irradiance.glsl"
 #include "vulkan/reflect/gbuffer.glsl"
